@@ -1,0 +1,5 @@
+import sys
+
+from matie.commands.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Formulas, composition expressions, quantities and the property catalogue."""

@@ -1,0 +1,30 @@
+"""A step of the `extract` pipeline."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from matie.config import Registrable
+from matie.core.archive import load_archive
+from matie.core.paper import Paper
+from matie.schema import Records
+
+
+class Extractor(Registrable, ABC):
+    """Finds records in papers."""
+
+    default_implementation = "archive"
+
+    @abstractmethod
+    def extract(self, papers: Sequence[Paper]) -> Sequence[Records]:
+        """The new records of each paper."""
+
+
+@Extractor.register("archive")
+class ArchiveExtractor(Extractor):
+    """Runs a trained model. `overrides` is as for `--overrides`."""
+
+    def __init__(self, *, archive: str, overrides: str = "") -> None:
+        self._model = load_archive(archive, overrides).model
+
+    def extract(self, papers: Sequence[Paper]) -> Sequence[Records]:
+        return self._model.predict(papers)

@@ -1,0 +1,78 @@
+"""Models whose network is trained in torch and run from ONNX."""
+
+import os
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
+
+from matie.core.dataset_reader import Instance
+from matie.core.model import Files, Model
+
+if TYPE_CHECKING:
+    from matie.modules.network import Network
+
+Arrays = dict[str, NDArray[Any]]
+Runner = Callable[[Arrays], Arrays]
+
+ONNX_FILE = "network.onnx"
+
+
+class OnnxRunner:
+    """Runs an exported network. The session starts on first use."""
+
+    def __init__(self, graph: bytes) -> None:
+        self.graph = graph
+        self._session: Any = None
+
+    def __call__(self, inputs: Arrays) -> Arrays:
+        if self._session is None:
+            os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+            import onnxruntime
+
+            options = onnxruntime.SessionOptions()
+            options.log_severity_level = 3
+            # Python runs between the calls, and idle threads that spin would take its core.
+            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+            self._session = onnxruntime.InferenceSession(
+                self.graph, options, providers=["CPUExecutionProvider"]
+            )
+        names = [output.name for output in self._session.get_outputs()]
+        feed = {node.name: inputs[node.name] for node in self._session.get_inputs()}
+        return dict(zip(names, self._session.run(names, feed), strict=True))
+
+
+class NeuralModel(Model):
+    """A model for the `gradient_descent` trainer.
+
+    `predict` calls `run`, which is the torch network while training and its ONNX export
+    afterwards, so both go through the same featuriser and decoder.
+    """
+
+    run: Runner
+
+    @abstractmethod
+    def examples(self, instances: Sequence[Instance[Any]]) -> Sequence[Any]:
+        """Featurises labelled data, once. `len(example)` is its size, for batching."""
+
+    @abstractmethod
+    def collate(self, examples: Sequence[Any]) -> tuple[Arrays, Arrays]:
+        """The network's inputs and the loss's targets for one batch."""
+
+    @abstractmethod
+    def build_network(self, examples: Sequence[Any]) -> "Network":
+        """A new network for these training examples. This is where torch is imported."""
+
+    def fit_decoder(
+        self, training: Sequence[Instance[Any]], validation: Sequence[Instance[Any]]
+    ) -> None:
+        """Fits whatever follows the network. Called before each validation and before saving."""
+
+    def save(self) -> Files:
+        if not isinstance(self.run, OnnxRunner):
+            raise RuntimeError("The network has not been exported.")
+        return {ONNX_FILE: self.run.graph}
+
+    def load(self, files: Mapping[str, bytes]) -> None:
+        self.run = OnnxRunner(files[ONNX_FILE])

@@ -1,0 +1,1 @@
+"""Torch building blocks. Only training imports them."""

@@ -1,0 +1,1 @@
+"""Runs extractors over papers."""

@@ -1,0 +1,67 @@
+"""What extractors find. `docs/output.md` describes each field."""
+
+import hashlib
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from matie.schema.base import Frozen
+from matie.schema.source import Source
+
+Basis = Literal["mol", "wt"]
+Determination = Literal["nominal", "analysed"]
+
+_NOT_IDENTITY = {"id", "confidence", "extractor", "context", "composition_id", "property_ids"}
+
+
+class Record(Frozen):
+    """A statement and its source.
+
+    `id` is derived from the document, the source and the statement, so that it is the same in
+    every run and with every model that finds the same thing.
+    """
+
+    id: str = ""
+    document: str
+    confidence: Annotated[float, Field(ge=0, le=1)]
+    extractor: str
+    source: Source
+    context: tuple[Source, ...] = ()
+
+    def model_post_init(self, context: Any, /) -> None:
+        if not self.id:
+            identity = self.model_dump_json(exclude=_NOT_IDENTITY).encode()
+            self.__dict__["id"] = hashlib.blake2b(identity, digest_size=10).hexdigest()
+
+
+class Bound(Frozen):
+    """An amount that the paper only bounds: "<0.01" or "0.4-0.6"."""
+
+    min: float | None = None
+    max: float | None = None
+
+
+class CompositionRecord(Record):
+    """Constituents in percent. A constituent that is only bounded is in `bounds` alone."""
+
+    sample: str | None = None
+    basis: Basis | None = None
+    constituents: dict[str, float]
+    determination: Determination | None = None
+    bounds: dict[str, Bound] = Field(default_factory=dict)
+    uncertainties: dict[str, float] = Field(default_factory=dict)
+
+
+class PropertyRecord(Record):
+    """A value, range or bound in the property's canonical unit."""
+
+    property: str
+    value: float | None = None
+    min: float | None = None
+    max: float | None = None
+    uncertainty: float | None = None
+    unit: str | None
+    printed: str
+    material: str | None = None
+    composition_id: str | None = None
+    conditions: dict[str, float | str] = Field(default_factory=dict)

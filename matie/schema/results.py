@@ -1,0 +1,37 @@
+"""What a run yields for its inputs."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from matie.schema.base import Frozen
+from matie.schema.highlights import HighlightRecord
+from matie.schema.records import CompositionRecord, PropertyRecord
+
+
+class InputReport(Frozen):
+    """What became of one input: a row of `documents.jsonl`."""
+
+    document: str
+    sha256: str | None = None
+    doi: str | None = None
+    title: str | None = None
+    status: Literal["ok", "failed", "skipped"]
+    reason: str | None = None
+
+
+class Records(Frozen):
+    """Records by kind. A model's prediction may subclass it to say more."""
+
+    compositions: tuple[CompositionRecord, ...] = ()
+    properties: tuple[PropertyRecord, ...] = ()
+    highlights: tuple[HighlightRecord, ...] = ()
+
+    @staticmethod
+    def join(parts: Sequence["Records"]) -> "Records":
+        """All records of `parts` in order, each id once."""
+        return Records.model_validate(
+            {
+                kind: tuple({r.id: r for part in parts for r in getattr(part, kind)}.values())
+                for kind in Records.model_fields
+            }
+        )

@@ -1,0 +1,27 @@
+"""Where a paper states something."""
+
+from pydantic import NonNegativeInt, PositiveInt
+
+from matie.schema.base import Frozen
+
+
+class TextSource(Frozen):
+    """Characters [start, end) of one block."""
+
+    block: NonNegativeInt
+    start: NonNegativeInt
+    end: NonNegativeInt
+    quote: str
+    page: PositiveInt | None = None
+
+
+class CellSource(Frozen):
+    """Cells of one table as (row, column). `quote` is the text of the first."""
+
+    table: NonNegativeInt
+    cells: tuple[tuple[NonNegativeInt, NonNegativeInt], ...]
+    quote: str
+    page: PositiveInt | None = None
+
+
+Source = TextSource | CellSource
