@@ -1,0 +1,76 @@
+"""Polymer names in running text: systematic, common, trade names and acronyms."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+Span = tuple[int, int]
+
+_INNER = r"[^()\[\]{}]"
+_BRACKETS = rf"[(\[{{]{_INNER}{{1,120}}[)\]}}]"
+for _ in range(3):
+    _BRACKETS = rf"[(\[{{](?:{_INNER}|{_BRACKETS}){{1,240}}+[)\]}}]"
+
+#: Words in "poly" that name no particular polymer.
+_NOT_POLYMERS = (
+    r"mer|cryst|morph|dispers|hedr|gon|nom|typ|cycl(?:ic|e\b)|atom|valen|chrom|condens|addit"
+    r"|anion|cation|oxo|sulf?ph?id|sulfid|sil?ic[oa]|tech|nucl|phas[ei]|gra[pi]|domain|top|aromat"
+    r"|function|dent|thetic|tropic|iodid|halid|electrolyte|phenols?\b|unsat|chlorinated|mictic"
+    r"|somal|ploid|graph|line\b|axial|modal|pod|valent|xtal|synthetic|metal|disperse"
+)
+_TAILS = (
+    r"acids?|alcohol|acetate|(?:di)?(?:chlor|fluor)ide|glycol|oxide|(?:di)?(?:meth)?acrylate"
+    r"|(?:tere|iso)phthalate|naphthalate|succinate|adipate|furanoate|sul(?:f|ph)(?:ide|one|onate)"
+    r"|pyrrolidone|butyral|formal|ether|ketone|imide|siloxane|carbonate|urea|vinylene|rubber"
+)
+_COMMON = (
+    r"nylon(?:[ -]?\d{1,3}(?:[,/.]\d{1,2})?)?|(?:carboxymethyl |ethyl |methyl |nano)?cellulose"
+    r"(?: (?:tri|di)?acetate| nitrate)?|chitosan|chitin|lignin|starch|amylose|gelatine?|collagen"
+    r"|(?:sodium )?alginate|dextran|agarose|pectin|keratin|silk fibroin|epoxy(?: resins?)?|epoxies"
+    r"|(?:phenolic|vinyl ester|benzoxazine|cyanate ester) resins?|bismaleimide|aramid|neoprene"
+    r"|(?:natural|silicone|nitrile|butyl|butadiene|styrene[-– ]butadiene) rubber|silicone|parylene"
+    r"|nafion|teflon|kapton|kevlar|nomex|mylar|matrimid|ultem|pebax|plexiglass?|perspex|pluronic"
+    r"|ethylene[-– ]vinyl (?:acetate|alcohol)|acrylonitrile[-– ]butadiene[-– ]styrene"
+)
+_ACRONYMS = (
+    r"ABS|EPDM|EVA|EVOH|HIPS|(?:H|L|LL|M|UHMW|XL)D?PE|NBR|SBR|SBS|SEBS|SAN|TPU|WPU|[ias]?P[PS]"
+    r"|PA-?(?:6|66|11|12)|PAA|PAM|PAMAM|PAN|PAN[Ii]|PBAT|PBI|PBS|PBT|PBZ|PC|PCL|PCTFE|PDLL?A|PDMS"
+    r"|PE|PEDOT(?::PSS)?|S?PE[EK]?K|PEF|PEG|PEGDA|PEGMA|PEI|PEMA|PEN|PEO|PES|PETG?|PGA|PHBV?|PHEMA"
+    r"|PI|PIB|PIM-\d+|PLL?A|PLGA|PMA|PMMA|Pn?BM?A|PNIPAA?[Mm]|POM|PPG|PPO|PPS|PPV|PPy|PS[FfSU]"
+    r"|PTFE|PTM[GO]|PTMSP|PTT|PU|PUR|PVAc?|PVB|PVC|PV[Dd][FC]|PVK|PVOH|PVP|P[24]VP|P3[HOB]T|PTB7"
+)
+_MODIFIERS = (
+    r"(?:(?:linear |ultra[- ]?)?(?:high|low|medium)[- ](?:density|impact|molecular[- ]weight)"
+    r"|isotactic|syndiotactic|atactic|sulfonated|chlorinated|fluorinated|quaternized"
+    r"|thermoplastic|expanded|bisphenol[- ]A)"
+)
+_NAME = (
+    rf"(?:(?i:(?:co-?|homo|ter)?poly ?-?){_BRACKETS}[a-z]*+"
+    rf"|(?i:(?:co-?)?poly(?!-?(?:{_NOT_POLYMERS})))(?:-?[\d,]+-|-[a-zA-Z]-|-)?[a-z]{{2,60}}+"
+    rf"(?:-\d{{1,2}}\b)?(?: (?:{_TAILS})s?\b){{0,3}}"
+    rf"|P{_BRACKETS}(?<=[A-Za-z]{{2}}\))|(?i:{_COMMON})\b|(?:{_ACRONYMS})(?:-?\d{{1,5}}|s)?\b)"
+)
+_JOINT = r"-(?:b|g|co|alt|block|graft|ran|r|stat)-"
+
+
+@cache
+def _polymer() -> re.Pattern[str]:
+    return re.compile(
+        rf"(?<!\w)(?:(?i:{_MODIFIERS}) ){{0,2}}{_NAME}(?:{_JOINT}(?:{_NAME}|\w+)){{0,6}}"
+    )
+
+
+def find_polymers(text: str, abbreviations: Mapping[str, str] | None = None) -> list[Span]:
+    """Half-open spans of polymer names, in order and not overlapping.
+
+    `abbreviations` maps the paper's short forms to its long ones. A short form is a polymer
+    exactly when its long form is, so "PC" stops being one after "propylene carbonate (PC)".
+    """
+    defined = abbreviations or {}
+    spans = [m.span() for m in _polymer().finditer(text) if m[0] not in defined]
+    for short, long in defined.items():
+        if short in text and _polymer().search(long):
+            for match in re.finditer(rf"(?<!\w){re.escape(short)}s?(?!\w)", text):
+                if all(match.end() <= start or end <= match.start() for start, end in spans):
+                    spans.append(match.span())
+    return sorted(spans)
