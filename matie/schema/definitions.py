@@ -4,10 +4,18 @@ from matie.schema.base import Frozen
 
 
 class PropertyDefinition(Frozen):
-    """`range` holds the plausible values in `unit`, the canonical unit (None: dimensionless)."""
+    """`range` holds the plausible values in `unit`, the canonical unit (None: dimensionless).
+
+    `names` match in any case and `symbols` as written. `weak_symbols` often mean something else
+    (n, E, d), so they count only with more evidence. `excludes` are words that make a name or
+    symbol stand for another quantity ("current" density). `usual` is where most values lie.
+    """
 
     name: str
     names: tuple[str, ...]
     symbols: tuple[str, ...] = ()
     unit: str | None
     range: tuple[float, float]
+    weak_symbols: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
+    usual: tuple[float, float] | None = None

@@ -1,0 +1,345 @@
+"""The grammar of quantities, shared by tables and sentences."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from matie.chemistry.units import LEVELLED, LOWERED, Unit, match_unit, parse_unit
+
+ROOM_TEMPERATURE = 298.0
+MAX_CELL_LENGTH = 200
+
+_GROUPED = r"[1-9]\d{0,2}(?:(?: \d{3}){1,4}|(?:,\d{3}){1,4})(?!\d|,\d)(?:\.\d{1,15})?"
+_PLAIN = r"\d{1,15}(?:\.\d{1,15}|(?<!,\d)(?<!,\d\d),\d{1,6}(?![,.]?\d))?(?!\d)|\.\d{1,15}(?!\d)"
+_RAISED = r"[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}|\^ ?[({]?[-+]?\d{1,2}[)}]?"
+#: The exponent after "× 10", where markup may have been lost.
+EXPONENT = rf"(?: ?(?:{_RAISED})|(?: ?[-+] ?0?| ?)[1-9]\d?(?!\d|\.\d))"
+_TIMES_TEN = rf"(?: ?[×xX*·] ?10(?P<power>{EXPONENT})| 10(?P<spaced>{_RAISED}|-[1-9]\d?(?!\d)))"
+_PLUS_MINUS = r" ?(?:±|\+ ?/? ?-) ?"
+_BELOW = (
+    r"[<≤≪]=?|<<|less than|lower than|smaller than|below|under|up to|at most|no more than"
+    r"|not exceeding"
+)
+_ABOVE = (
+    r"[>≥≫]=?|>>|(?:more|greater|higher|larger) than|above|over|exceeding|exceeds|in excess of"
+    r"|at least|beyond"
+)
+_ABOUT = r"~|about|around|approximately|approx\.?|ca\.?|circa|nearly|roughly|close to"
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A value, a range (`min` and `max`) or a bound (one of them) at characters [start, end).
+
+    `printed` includes a unit that the quantity shares with later members of its list. Members
+    of one list have the same `group`. `ends` holds a range's two values in printed order.
+    """
+
+    start: int
+    end: int
+    printed: str
+    value: float | None = None
+    min: float | None = None
+    max: float | None = None
+    uncertainty: float | None = None
+    unit: Unit | None = None
+    approximate: bool = False
+    group: int = 0
+    ends: tuple["Quantity", ...] = ()
+    #: The power of ten that was printed with the number, and that the number includes.
+    power: int | None = None
+
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        return tuple(x for x in (self.value, self.min, self.max) if x is not None)
+
+    def scaled(self, factor: float) -> "Quantity":
+        """This quantity times a positive factor."""
+        return self._converted(Unit("", factor, ()), Unit("", 1, ()), self.unit)
+
+    def to(self, target: Unit) -> "Quantity | None":
+        """This quantity in `target`, or None if it has no unit or one of another kind."""
+        if self.unit is None or not self.unit.measures(target):
+            return None
+        return self._converted(self.unit, target, target)
+
+    def _converted(self, source: Unit, target: Unit, unit: Unit | None) -> "Quantity":
+        def convert(x: float | None, difference: bool = False) -> float | None:
+            return None if x is None else source.convert(x, target, difference=difference)
+
+        return replace(
+            self,
+            value=convert(self.value),
+            min=convert(self.min),
+            max=convert(self.max),
+            uncertainty=convert(self.uncertainty, difference=True),
+            unit=unit,
+            ends=tuple(end._converted(source, target, unit) for end in self.ends),
+        )
+
+
+class _Grammar:
+    def __init__(self) -> None:
+        number = f"(?:{_GROUPED}|{_PLAIN})"
+        self.start = re.compile(r"\d|[Rr](?:oom[ -][Tt]emperature\b|T\b)")
+        self.term = re.compile(
+            rf"(?P<sign>[-+] ?)?(?:10(?P<bare>{_RAISED})|(?P<number>{number})"
+            rf"(?: ?\((?P<digits>\d{{1,2}})\)|(?:{_PLUS_MINUS}(?P<error>{number})(?P<relative> ?%)?"
+            rf"| ?\( ?(?:±|\+ ?/?-) ?(?P<enclosed>{number}) ?\)))?"
+            rf"(?:[eE](?P<e>[-+]?\d{{1,2}})(?![\d.]\d|[A-Za-z])|(?P<close>\))?{_TIMES_TEN})?)"
+        )
+        self.error = re.compile(rf"{_PLUS_MINUS}({number})| ?\( ?(?:±|\+ ?/?-) ?(?=\d)({number})")
+        self.dash = re.compile(
+            rf"(?: ?(?:--?|~|÷|\.\.\.|…) ?| (?:up |down )?to )(?:(?:{_ABOUT}) ?)?"
+        )
+        self.conjunction = re.compile(rf" and (?:(?:{_ABOUT}) ?)?")
+        self.separator = re.compile(r"(?:[,;] ?(?:and |or )?| and | or | ?/ ?| & )")
+        self.qualifier = re.compile(
+            rf"(?:(?:(?<![a-z])|(?=[<>≤≥]))(?:(?P<below>{_BELOW})|(?P<above>{_ABOVE})"
+            rf"|(?P<between>between)) ?)?(?:(?:(?<![a-z])|(?=~))(?P<about>{_ABOUT}) ?)?$"
+        )
+        self.label = re.compile(r"(?:Fig\.?|Figure|Table|[Ss]ample|\b[A-Z][A-Za-z]?|[a-z][A-Z]) $")
+
+
+_grammar = cache(_Grammar)
+
+
+def parse_exponent(text: str) -> int:
+    """The integer in "⁻⁶", "^(-6)" or " - 6"."""
+    return int(re.sub(r"[^-\d]", "", text.translate(LOWERED)))
+
+
+def _number(text: str, decimal_comma: bool) -> float:
+    if "," in text and "." not in text and text.count(",") == 1:
+        head, tail = text.split(",")
+        if decimal_comma or len(tail) != 3 or len(head) > 3 or head[0] == "0":
+            return float(f"{head}.{tail}")
+    return float(text.replace(",", "").replace(" ", ""))
+
+
+class _Scanner:
+    """Reads `text`, matching on a levelled copy that has the same offsets."""
+
+    def __init__(self, text: str, *, cell: bool = False, decimal_comma: bool = False) -> None:
+        self.text, self.levelled = text, text.translate(LEVELLED)
+        self.cell, self.decimal_comma = cell, decimal_comma
+        self.grammar = _grammar()
+
+    def quantities(self) -> Iterator[Quantity]:
+        position = 0
+        while found := self.grammar.start.search(self.levelled, position):
+            start = self._sign_included(found.start())
+            if not found[0].isdigit():
+                if not self.cell and not self.levelled[found.start() - 1 : found.start()].isalpha():
+                    yield self._room_temperature(found, position)
+                position = found.end()
+            elif start is not None and (quantity := self._quantity(start, position)):
+                yield quantity
+                position = quantity.end
+            else:
+                position = found.end()
+
+    def _room_temperature(self, found: re.Match[str], floor: int) -> Quantity:
+        start, end = found.span()
+        plain = Quantity(start, end, self.text[start:end], ROOM_TEMPERATURE, unit=parse_unit("K"))
+        return self._qualified(replace(plain, approximate=True), self._qualifier(start, floor))
+
+    def _sign_included(self, digit: int) -> int | None:
+        """Where the number with this first digit starts; None inside a word or a formula."""
+        before = self.levelled[max(digit - 3, 0) : digit].rjust(3)
+        if before[2] == ".":
+            return digit - 1 if before[1] in " (=<>~" else None
+        if before[2].isalnum() or before[2] in "_^":
+            return None
+        if before[2] == "-":
+            return None if before[1].isalnum() or before[1] in ")]" else digit - 1
+        if before[1:] == "- " and before[0] in " (=" and (self.cell or self.text[digit - 2] == "−"):
+            return digit - 2
+        return digit
+
+    def _qualifier(self, start: int, floor: int) -> re.Match[str]:
+        match = self.grammar.qualifier.search(self.levelled, max(floor, start - 28), start)
+        assert match is not None
+        return match
+
+    def _quantity(self, start: int, floor: int) -> Quantity | None:
+        if (first := self._term(start)) is None:
+            return None
+        qualifier = self._qualifier(start, floor)
+        join = self.grammar.dash.match(self.levelled, first.end)
+        if not join and qualifier["between"]:
+            join = self.grammar.conjunction.match(self.levelled, first.end)
+        second = self._term(join.end()) if join else None
+        if second and (both := self._range(first, second)):
+            return both
+        return self._qualified(first, qualifier)
+
+    def _qualified(self, quantity: Quantity, qualifier: re.Match[str]) -> Quantity:
+        if not (qualifier["below"] or qualifier["above"] or qualifier["about"]):
+            return quantity
+        start = qualifier.start("about") if qualifier["between"] else qualifier.start()
+        return replace(
+            quantity,
+            start=start,
+            printed=self.text[start : quantity.end],
+            value=None if qualifier["below"] or qualifier["above"] else quantity.value,
+            min=quantity.value if qualifier["above"] else None,
+            max=quantity.value if qualifier["below"] else None,
+            approximate=quantity.approximate or bool(qualifier["about"]),
+        )
+
+    def _range(self, first: Quantity, second: Quantity) -> Quantity | None:
+        if first.unit is not None:
+            if second.unit is None or (converted := first.to(second.unit)) is None:
+                return None
+            first = converted
+        elif first.power is None and second.power and not second.printed.startswith("10"):
+            first = first.scaled(10.0**second.power)
+        low, high = sorted((*first.numbers, *second.numbers))
+        return Quantity(
+            first.start,
+            second.end,
+            self.text[first.start : second.end],
+            min=low,
+            max=high,
+            unit=second.unit,
+            ends=(replace(first, unit=second.unit), second),
+            power=second.power,
+        )
+
+    def _term(self, start: int) -> Quantity | None:
+        """One number with its uncertainty, power of ten and unit."""
+        if (match := self.grammar.term.match(self.levelled, start)) is None:
+            return None
+        digits, end = match["number"] or "1", match.end()
+        if " " in digits and self.grammar.label.search(self.levelled, max(start - 8, 0), start):
+            end = match.start("number") + digits.index(" ")
+            return Quantity(start, end, self.text[start:end], float(digits.split()[0]))
+        value, error = _number(digits, self.decimal_comma), None
+        if match["digits"]:
+            decimals = re.search(r"[.,](\d*)$", digits) if value != int(value) else None
+            decimals = decimals or re.search(r"\.(\d*)$", digits)
+            error = int(match["digits"]) / 10 ** (len(decimals[1]) if decimals else 0)
+        elif spread := match["error"] or match["enclosed"]:
+            error = _number(spread, self.decimal_comma)
+        exponent = match["bare"] or match["e"] or match["power"] or match["spaced"]
+        power = parse_exponent(exponent) if exponent else None
+        if digits == "10" and end == match.end("number") and (flat := self._flat_power(end)):
+            value, (power, end) = 1, flat
+        unit, end = self._unit(end, closing=error is not None)
+        if match["relative"] and error is not None:
+            if unit is None:
+                unit = parse_unit("%")
+            else:
+                error *= value / 100
+        if unit is None and self.levelled[end : end + 1].isalpha() and not self.cell:
+            return None
+        if unit and error is None and (late := self.grammar.error.match(self.levelled, end)):
+            again, stop = self._unit(late.end())
+            if again is None or again == unit:
+                error, end = _number(late[1] or late[2], self.decimal_comma), stop
+                end += bool(late[2]) and self.levelled[end : end + 1] == ")"
+        if self.levelled[start - 1 : start] == "(" and ")" in self.levelled[start:end]:
+            start -= self.levelled.count(")", start, end) > self.levelled.count("(", start, end)
+        if match["sign"] and match["sign"][0] == "-":
+            value = -value
+        quantity = Quantity(
+            start, end, self.text[start:end], value, uncertainty=error, unit=unit, power=power
+        )
+        return quantity.scaled(10.0**power) if power else quantity
+
+    def _flat_power(self, end: int) -> tuple[int, int] | None:
+        """ "10-4 S/cm" is a power of ten that lost its markup, but "10-15 GPa" is a range."""
+        flat = re.match(r" ?- ?([1-9]\d?)(?!\d|[.,]\d)", self.levelled[end : end + 7])
+        if flat is None:
+            return None
+        unit, _ = self._unit(end + flat.end())
+        small = unit is not None and any(unit.measures(u) for u in _units_of_small_values())
+        return (-int(flat[1]), end + flat.end()) if int(flat[1]) <= 10 or small else None
+
+    def _unit(self, end: int, closing: bool = False) -> tuple[Unit | None, int]:
+        """The unit after a number, which in "(2.5 ± 0.1) eV" follows a bracket."""
+        start = end + (closing and self.levelled[end : end + 1] == ")")
+        start += self.levelled[start : start + 1] == " "
+        start += self.levelled.startswith("1/", start) and start > end
+        unit = match_unit(self.text, start)
+        return (unit, start + len(unit.text)) if unit else (None, end)
+
+    def listed(self, quantities: list[Quantity]) -> list[Quantity]:
+        """Numbers the lists, and hands a list's last unit and power of ten to its members."""
+        group = len(quantities)
+        for i in reversed(range(len(quantities))):
+            this, after = quantities[i], quantities[i + 1] if i + 1 < len(quantities) else None
+            if after and self._continues(this, after):
+                if this.unit is None and after.unit is not None:
+                    this = _sharing(this, after, after.unit)
+            else:
+                group = i
+            quantities[i] = replace(this, group=group)
+        return quantities
+
+    def _continues(self, this: Quantity, after: Quantity) -> bool:
+        if not self.grammar.separator.fullmatch(self.levelled, this.end, after.start):
+            return False
+        if this.unit is not None:
+            return after.unit is not None and this.unit.measures(after.unit)
+        before = self.levelled[max(this.start - 8, 0) : this.start]
+        return not re.search(r"(?:\b[xyz] ?= ?|\b(?:Figs?|Refs?)\.? |Figure |Table )$", before)
+
+
+def _sharing(member: Quantity, last: Quantity, unit: Unit) -> Quantity:
+    printed = f"{member.printed} {unit.text}"
+    if member.power is None and last.power and (times := re.search(r"[×xX*·] ?10.*", last.printed)):
+        member = replace(member.scaled(10.0**last.power), power=last.power)
+        printed = f"{member.printed} {times[0]}"
+    ends = tuple(replace(end, unit=unit) for end in member.ends)
+    return replace(member, unit=unit, printed=printed, ends=ends)
+
+
+@cache
+def _units_of_small_values() -> list[Unit]:
+    return [unit for text in ("S/cm", "1/K", "cm2/s") if (unit := parse_unit(text))]
+
+
+def find_quantities(text: str) -> list[Quantity]:
+    """Every number in running text that is no part of a word or formula, in order.
+
+    >>> [(q.value, q.unit.text) for q in find_quantities("gaps of 2.98 and 2.31 eV for TiO2")]
+    [(2.98, 'eV'), (2.31, 'eV')]
+    """
+    scanner = _Scanner(text)
+    return scanner.listed(list(scanner.quantities()))
+
+
+_SIMPLE = re.compile(r"-?\d{1,15}(?:\.\d{1,15})?", re.ASCII)
+#: What may follow a cell's value: footnote marks, citations, and a remark in brackets.
+_REMARKS = re.compile(
+    r"(?: ?(?:[*†‡§#¶]|[a-h](?:,[a-h])*\)?(?![A-Za-z\d])|\[[^\[\]]*\]|\([^()]*\)))*+\.?"
+)
+
+
+@lru_cache(maxsize=16384)
+def parse_cell(text: str, *, decimal_comma: bool = False) -> Quantity | None:
+    """The one quantity that a table cell holds, or None.
+
+    Footnote marks and bracketed remarks may follow it; they are `text[quantity.end:]`. One or
+    two digits in brackets are an uncertainty in the last place, so a caller who knows that
+    "70 (71)" holds two values splits the cell first. "2,540" has a thousands separator unless
+    `decimal_comma` is set; "72,5" needs no flag.
+
+    >>> parse_cell("4.02(15)").uncertainty, parse_cell("<0.01").max, parse_cell("G1")
+    (0.15, 0.01, None)
+    """
+    if _SIMPLE.fullmatch(text):
+        return Quantity(0, len(text), text, float(text))
+    if len(text) > MAX_CELL_LENGTH:
+        return None
+    scanner = _Scanner(text, cell=True, decimal_comma=decimal_comma)
+    quantity = next(scanner.quantities(), None)
+    if quantity is None or scanner.levelled[: quantity.start].strip() not in ("", "+"):
+        return None
+    if not _REMARKS.fullmatch(scanner.levelled[quantity.end :].rstrip()):
+        return None
+    return quantity if all(map(math.isfinite, quantity.numbers)) else None
