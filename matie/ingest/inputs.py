@@ -1,0 +1,177 @@
+"""From paths to documents: folders, ZIP archives, and what goes wrong with one file."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from matie.ingest import limits
+from matie.ingest.archives import open_zip, read_member
+from matie.ingest.reader import DocumentReader, ReadError
+from matie.schema import Document, InputReport, Records
+
+Outcome = tuple[InputReport, Document | None]
+
+#: The file by which `extract` knows a folder that it wrote, and what it writes there.
+OUTPUT_MARKER = ".matie-output"
+_OUTPUT_FILES = frozenset(
+    {"documents.jsonl", "materials.csv", "matie.db", "report.html"}
+    | {f"{kind}.jsonl" for kind in Records.model_fields}
+)
+_HIDDEN = re.compile(r"\.(?!\.?$)|~\$|__MACOSX$")
+
+
+@dataclass
+class _Allowance:
+    """What a ZIP and the ZIPs inside it have unpacked so far."""
+
+    size: int = 0
+    members: int = 0
+
+
+def read(path: str | Path) -> Document:
+    """The document in a file, or in a ZIP that holds just one. Raises `ReadError` otherwise."""
+    outcomes = list(_outcomes(_printable(path), partial(_load, Path(path))))
+    outcomes = [one for one in outcomes if one[0].status != "skipped"] or outcomes[:1]
+    if len(outcomes) > 1:
+        raise ReadError(f"The ZIP holds {len(outcomes)} documents. `matie extract` reads them all.")
+    report, document = outcomes[0]
+    if document is None:
+        raise ReadError(report.reason)
+    return document
+
+
+def read_inputs(paths: Iterable[str | Path], *, exclude: Path | None = None) -> Iterator[Outcome]:
+    """A report for each file and ZIP member under `paths`, with its document if it is `ok`.
+
+    Folders are walked in sorted order, past hidden files and past `exclude`, the output folder.
+    """
+    seen: set[str] = set()
+    excluded = os.path.realpath(exclude) if exclude else None
+    for path in paths:
+        for found in _walk(os.fspath(path), seen, excluded):
+            if isinstance(found, InputReport):
+                yield found, None
+            else:
+                yield from _outcomes(_printable(found), partial(_load, Path(found)))
+
+
+def _walk(root: str, seen: set[str], excluded: str | None) -> Iterator[str | InputReport]:
+    stack = [root]
+    while stack:
+        path = stack.pop()
+        try:
+            real = os.path.realpath(path)
+            if real in seen or (real == excluded and path != root):
+                continue
+            seen.add(real)
+            if not Path(real).is_dir():
+                Path(real).stat()
+                yield path
+                continue
+            names = {entry.name for entry in Path(real).iterdir()}
+        except (OSError, ValueError) as error:
+            yield InputReport(document=_printable(path), status="failed", reason=_reason(error))
+            continue
+        if OUTPUT_MARKER in names:
+            names -= _OUTPUT_FILES
+        visible = (name for name in sorted(names, reverse=True) if not _HIDDEN.match(name))
+        stack += (os.path.join(path, name) for name in visible)  # noqa: PTH118 (keeps "./")
+
+
+def _printable(path: str | Path) -> str:
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def _load(path: Path) -> bytes:
+    size = path.stat().st_size
+    if not path.is_file():
+        raise ReadError("This is not a regular file.")
+    limits.check(size, limits.FILE_BYTES, "bytes")
+    return path.read_bytes()
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, ReadError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}."
+    return f"The file could not be read: {error!r}"
+
+
+def _outcomes(
+    name: str, load: Callable[[], bytes], used: _Allowance | None = None, depth: int = 0
+) -> Iterator[Outcome]:
+    extension = PurePosixPath(name).suffix[1:].lower()
+    known = sorted({*DocumentReader.list_available(), "zip"})
+    if extension not in known:
+        kind = f".{extension} files" if extension else "files without an extension"
+        reason = f"There is no reader for {kind}. Known types: {', '.join(known)}."
+        yield InputReport(document=name, status="skipped", reason=reason), None
+        return
+    sha256 = None
+    try:
+        data = load()
+        sha256 = hashlib.sha256(data).hexdigest()
+        _check_content(data, extension)
+        if extension == "zip":
+            yield from _members(name, data, used or _Allowance(), depth + 1)
+            return
+        document = DocumentReader.by_name(extension)().read(data)
+        if not document.blocks and not any(any(map(any, t.cells)) for t in document.tables):
+            raise ReadError("The file holds neither text nor a table.")
+    except Exception as error:
+        reason = _printable(_reason(error))
+        yield InputReport(document=name, sha256=sha256, status="failed", reason=reason), None
+    else:
+        report = InputReport(
+            document=name, sha256=sha256, doi=document.doi, title=document.title, status="ok"
+        )
+        yield report, document.model_copy(update={"path": name})
+
+
+def _members(name: str, data: bytes, used: _Allowance, depth: int) -> Iterator[Outcome]:
+    limits.check(depth, limits.ZIP_DEPTH, "levels of ZIP inside ZIP")
+    with open_zip(data, limits.UNPACKED_BYTES - used.size) as archive:
+        members = [
+            member
+            for member in sorted(archive.infolist(), key=lambda member: member.filename)
+            if not member.is_dir() and not any(map(_HIDDEN.match, member.filename.split("/")))
+        ]
+        if not members:
+            raise ReadError("The ZIP holds no files.")
+        used.size += sum(member.file_size for member in members)
+        used.members += len(members)
+        limits.check(used.members, limits.ZIP_MEMBERS, "members")
+        for member in members:
+            load = partial(read_member, archive, member, limits.FILE_BYTES)
+            yield from _outcomes(f"{name}/{member.filename}", load, used, depth)
+
+
+_TEXT_TYPES = ("csv", "tsv", "txt", "md", "markdown", "xml", "nxml", "html", "htm", "xhtml")
+#: How a file of another kind starts, and the built-in extensions that it is right for.
+_SIGNATURES = (
+    (rb"%PDF-", "a PDF", ("pdf",)),
+    (rb"PK\x03\x04", "a ZIP archive or an Office file", ("zip", "docx", "xlsx")),
+    (rb"\xd0\xcf\x11\xe0", "an encrypted Office file, or one in the old binary format", ()),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00", "an image", ()),
+    (rb"\x1f\x8b", "compressed with gzip", ()),
+    (rb"\{\\rtf", "an RTF document", ()),
+    (rb"(?i)\s*<(?:!doctype html|html)", "a web page", ("html", "htm", "xhtml", "md", "markdown")),
+    (rb"\s*<\?xml", "XML", ("xml", "nxml", "html", "htm", "xhtml")),
+)
+
+
+def _check_content(data: bytes, extension: str) -> None:
+    if not data or data.isspace():
+        raise ReadError("The file is empty.")
+    if extension in (*_TEXT_TYPES, "pdf", "zip", "docx", "xlsx"):
+        start = data[:1024].removeprefix(b"\xef\xbb\xbf")
+        for signature, kind, extensions in _SIGNATURES:
+            if extension not in extensions and re.match(signature, start):
+                raise ReadError(f"The file is named .{extension} but is {kind}.")
+    if extension in _TEXT_TYPES:
+        limits.check(len(data), limits.TEXT_BYTES, "bytes of text")

@@ -1,0 +1,21 @@
+"""The sizes past which an input is refused."""
+
+from matie.ingest.reader import ReadError
+
+FILE_BYTES = 200_000_000
+#: For formats that are text throughout, and for the XML inside a DOCX or XLSX.
+TEXT_BYTES = 50_000_000
+UNPACKED_BYTES = 1_000_000_000
+ZIP_MEMBERS = 10_000
+ZIP_DEPTH = 3
+PAGES = 1_000
+#: In all tables of a document, with spans expanded and ragged rows padded.
+CELLS = 1_000_000
+#: In those cells, since a span repeats its text.
+CELL_CHARACTERS = 50_000_000
+
+
+def check(amount: int, limit: int, what: str) -> None:
+    """Refuses an `amount` above `limit`. `what` is its unit, such as "pages"."""
+    if amount > limit:
+        raise ReadError(f"The file has more than {limit:,} {what}, which is the limit.")
