@@ -1,0 +1,60 @@
+"""Amounts that may hold variables, such as 0.7(1 - x), kept as polynomials."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+Monomial = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A sum of coefficients times products of variables."""
+
+    terms: tuple[tuple[Monomial, float], ...] = ()
+
+    @staticmethod
+    def of(value: float | str) -> "Amount":
+        """A number, or a variable by name."""
+        return Amount((((value,), 1.0) if isinstance(value, str) else ((), value),))
+
+    @staticmethod
+    def total(amounts: Iterable["Amount"]) -> "Amount":
+        return _collect(term for amount in amounts for term in amount.terms)
+
+    def __add__(self, other: "Amount") -> "Amount":
+        return Amount.total((self, other))
+
+    def __sub__(self, other: "Amount") -> "Amount":
+        return self + other * Amount.of(-1)
+
+    def __mul__(self, other: "Amount") -> "Amount":
+        return _collect(
+            (tuple(sorted(a + b)), x * y) for a, x in self.terms for b, y in other.terms
+        )
+
+    @property
+    def variables(self) -> frozenset[str]:
+        return frozenset(name for monomial, _ in self.terms for name in monomial)
+
+    @property
+    def constant(self) -> float | None:
+        """The value, if it does not depend on a variable."""
+        return None if any(monomial for monomial, _ in self.terms) else self.at({})
+
+    def at(self, values: Mapping[str, float]) -> float:
+        """The value for `values`. A variable that they lack counts as 0."""
+        return sum(
+            x * math.prod(values.get(name, 0.0) for name in monomial) for monomial, x in self.terms
+        )
+
+
+def _collect(terms: Iterable[tuple[Monomial, float]]) -> Amount:
+    sums: dict[Monomial, float] = defaultdict(float)
+    for monomial, coefficient in terms:
+        sums[monomial] += coefficient
+    return Amount(tuple(term for term in sorted(sums.items()) if abs(term[1]) > 1e-12))
+
+
+ONE = Amount.of(1.0)

@@ -1,0 +1,188 @@
+"""Finds composition expressions in text, and turns them into percentages."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import product
+
+from matie.chemistry.amounts import Amount
+from matie.chemistry.composition_grammar import SYMBOL, UNIT, Parser
+from matie.chemistry.composition_meaning import (
+    Kind,
+    Meaning,
+    Share,
+    evaluate,
+    interpret,
+    placeholders_in,
+    whole,
+)
+from matie.chemistry.composition_tree import Mixture
+from matie.schema import Basis
+from matie.text.fold import fold
+
+#: Longer runs of formula-like characters are not parsed.
+MAX_LENGTH = 600
+MAX_RUN_ON_TERMS = 7
+
+# A stretch of text made only of the grammar's tokens. Words end it, so it is usually short.
+_RUN = re.compile(
+    rf"(?<![A-Za-z])(?=[\d(\[{{A-Zxyz])"
+    rf"(?:{SYMBOL}|[-+·*×:/,;.()\[\]{{}}\d ±=δ⁺⁻²³⁴]|[xyz](?![a-w])|{UNIT}(?: of)?|and(?= \d))++"
+)
+_TWO_SYMBOLS = re.compile(r"[A-Z].*[A-Z]|[\d%xyz] ?[A-Z]")
+_START = re.compile(r"(?<![\w.])(?:[\w(\[{]|\.\d)|(?<=\.)[A-Z(]")
+_CAPITAL_X = re.compile(r"(?<=[-(])X(?=\))|(?<![A-Za-z\d])X(?= ?[A-Z(\[])")
+_RUN_ON = re.compile(r"(?<=[A-Za-z)])[\d.]{2,}(?=[A-Z(])|(?<=[OFI])\d(?=[A-Z])")
+
+
+@dataclass(frozen=True)
+class Expression:
+    """A formula, mixture or system at [start, end) of a text. It may hold variables."""
+
+    start: int
+    end: int
+    meaning: Meaning
+    percent: bool = False
+
+    @property
+    def kind(self) -> Kind:
+        return self.meaning.kind
+
+    @property
+    def basis(self) -> Basis | None:
+        """What the expression itself shows: a unit inside it, or formula notation."""
+        return self.meaning.basis
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        leaves = (share.what for share in _walk(self.meaning.shares))
+        return tuple(dict.fromkeys(what for what in leaves if isinstance(what, str)))
+
+    @cached_property
+    def variables(self) -> frozenset[str]:
+        return frozenset().union(*(s.amount.variables for s in _walk(self.meaning.shares))) - {"δ"}
+
+    @cached_property
+    def placeholders(self) -> frozenset[str]:
+        return frozenset(symbol for name in self.names for symbol in placeholders_in(name))
+
+    @cached_property
+    def total(self) -> Amount:
+        return Amount.total(share.amount for share in self.meaning.shares)
+
+    @cached_property
+    def whole(self) -> float | None:
+        """100 or 1 if the printed amounts add up to that, with any variables at 0."""
+        return None if self.kind in ("system", "formula") else whole(self.total.at({}), 0.03)
+
+    def amounts(
+        self, values: Mapping[str, float] | None = None, symbols: Mapping[str, str] | None = None
+    ) -> dict[str, float] | None:
+        """Percentages by constituent: as printed if they are percentages, else scaled to 100.
+
+        None for a system, an unbound variable or placeholder, or a negative amount.
+        """
+        if self.kind == "system" or not self.variables <= (values or {}).keys():
+            return None
+        found = evaluate(self.meaning.shares, values or {}, symbols or {})
+        if not found or not (total := sum(found.values())):
+            return None
+        scale = 1 if 95 <= total <= 110 else 100 / total
+        found = {name: round(x * scale, 6) for name, x in found.items() if x * scale > 1e-6}
+        return None if any(map(placeholders_in, found)) else found
+
+
+def find_expressions(text: str) -> list[Expression]:
+    """Every expression with two symbols or an amount, left to right and without overlaps."""
+    return [
+        replace(found, start=run.start() + found.start, end=run.start() + found.end)
+        for run in _RUN.finditer(fold(text))
+        if len(run[0]) > 1
+        for found in _in_run(run[0])
+    ]
+
+
+def parse_composition(text: str) -> Expression | None:
+    """The expression that is all of `text`, if there is one."""
+    found = find_expressions(text := text.strip())
+    return found[0] if found and (found[0].start, found[0].end) == (0, len(text)) else None
+
+
+def _walk(shares: tuple[Share, ...]) -> Iterator[Share]:
+    for share in shares:
+        yield share
+        if not isinstance(share.what, str):
+            yield from _walk(share.what)
+
+
+@lru_cache(maxsize=1 << 15)
+def _in_run(run: str) -> tuple[Expression, ...]:
+    if len(run) > MAX_LENGTH or not _TWO_SYMBOLS.search(run):
+        return ()
+    if "-X)" in run:
+        run = _CAPITAL_X.sub("x", run)
+    parsers = [Parser(run, variable_subscripts=False)]
+    if re.search("[xyzδ]", run):
+        parsers.append(Parser(run, variable_subscripts=True))
+    found, position = [], 0
+    while start := _START.search(run, position):
+        position = start.end()
+        readings = [_reading(parser, start.start()) for parser in parsers]
+        if best := max(filter(None, readings), key=_plausibility, default=None):
+            best = _with_lost_separators(run, best) or best
+            position = best.end
+            if len(best.names) > 1 or best.kind == "single":
+                found.append(best)
+    return tuple(found)
+
+
+def _reading(parser: Parser, start: int) -> Expression | None:
+    if not (parsed := parser.mixture(start)):
+        return None
+    mixture, end = parsed
+    if _is_hydrate(mixture):
+        return Expression(start, end, Meaning("system", interpret(mixture).shares[:1]))
+    return Expression(start, end, interpret(mixture), any(t.percent for t in mixture.terms))
+
+
+def _is_hydrate(mixture: Mixture) -> bool:
+    return len(mixture.terms) == 2 and mixture.terms[1].text == "H2O" and mixture.separators == "·"
+
+
+def _plausibility(expression: Expression) -> tuple[int, bool, bool]:
+    """Longest first; then amounts that make a whole for any x; then x shared by subscripts."""
+    varying = sum(bool(share.amount.variables) for share in expression.meaning.shares)
+    closed = expression.total.constant is not None and expression.kind != "balance"
+    return expression.end, closed, expression.kind == "formula" and varying > 1
+
+
+def _with_lost_separators(run: str, expression: Expression) -> Expression | None:
+    """Reads 60PbCl240CdCl2 and 40SeO2.60TeO2, if just one way to part them makes a whole."""
+    if expression.whole or not run[expression.start].isdigit():
+        return None
+    text = run[expression.start : expression.end]
+    joints = _RUN_ON.findall(text)
+    if not 0 < len(joints) <= MAX_RUN_ON_TERMS:
+        return None
+    pieces = _RUN_ON.split(text)
+    readings = []
+    for choice in product(*map(_partings, joints)):
+        parted = "".join(a + b for a, b in zip(pieces, (*choice, ""), strict=True))
+        found = _reading(Parser(parted, variable_subscripts=False), 0)
+        if found and found.end == len(parted) and whole(found.total.constant, 0.005):
+            readings.append(found)
+    if len(readings) != 1 or readings[0].kind != "mixture":
+        return None
+    return replace(readings[0], start=expression.start, end=expression.end)
+
+
+def _partings(digits: str) -> list[str]:
+    """The ways to read digits as a subscript of at most one figure and the next amount."""
+    options = []
+    for subscript, amount in (("", digits), (digits[:1], digits[1:])):
+        amount = amount.removeprefix(".")
+        plausible = re.fullmatch(r"(?:0|[1-9]\d?)(?:\.\d+)?", amount) and float(amount) > 0
+        if plausible and subscript not in ("0", "1", "."):
+            options.append(f"{subscript}-{amount}")
+    return options if len(digits) > 1 and options else [*options, digits]

@@ -1,0 +1,222 @@
+"""What a parsed expression says: constituents and their shares."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from matie.chemistry.amounts import ONE, Amount
+from matie.chemistry.composition_tree import Mixture, Part, Term
+from matie.chemistry.elements import ELEMENTS, PLACEHOLDERS
+from matie.schema import Basis
+
+#: formula: Ca3(PO4)2, read as its elements. alloy: Zr55Cu45 and (GeS2)80(CsI)20. mixture:
+#: 70SiO2-30Na2O. ratio: Li2O·2SiO2. balance: Ti-6Al-4V. single: 5 mol% TiO2. system: Na2O-SiO2.
+Kind = Literal["formula", "alloy", "mixture", "ratio", "balance", "single", "system"]
+
+_PLACEHOLDER = re.compile(rf"(?:{'|'.join(sorted(PLACEHOLDERS, key=len)[::-1])})(?![a-w])")
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """A constituent by name, or a blend of further shares, and how much of it there is."""
+
+    what: "str | tuple[Share, ...]"
+    amount: Amount
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """`additions` are dopants given on another basis than the rest, as printed."""
+
+    kind: Kind
+    shares: tuple[Share, ...]
+    basis: Basis | None = None
+    additions: tuple[tuple[str, str], ...] = ()
+
+
+def whole(total: float | None, tolerance: float = 0.015) -> float | None:
+    """100 or 1 if `total` is about that, else None."""
+    return next((w for w in (100.0, 1.0) if total and abs(total / w - 1) <= tolerance), None)
+
+
+def interpret(mixture: Mixture) -> Meaning:
+    first, *rest = terms = mixture.terms
+    if not rest:
+        return _lone(first)
+    if all(_is_spliced(term) for term in terms):
+        spliced = tuple(share for term in terms for share in _part_shares(term))
+        total = Amount.total(share.amount for share in spliced)
+        if whole(total.at({}), 0.1) or all(isinstance(t.parts[0].body, Mixture) for t in terms):
+            return Meaning("alloy", spliced, "mol")
+
+    bases = [term.basis for term in terms if term.basis]
+    basis = bases[0] if bases else None
+    additions: tuple[tuple[str, str], ...] = ()
+    if len(terms) > 2 and terms[-1].basis and len(bases) == 1 and all(t.amount for t in terms):
+        base = Amount.total(term.amount or ONE for term in terms[:-1]).constant
+        if whole(base, 1e-4) and (dose := (terms[-1].amount or ONE).constant):
+            additions = ((terms[-1].text, f"{dose:g} {basis}%"),)
+            terms, basis = terms[:-1], None
+    elif len(set(bases)) > 1:
+        return Meaning("system", tuple(Share(_what(term), ONE) for term in terms))
+
+    amounts = [_printed_amount(term) for term in terms]
+    kind: Kind = "mixture"
+    if not any(amounts):
+        kind = "ratio" if set(mixture.separators) == {"·"} else "system"
+    elif (missing := amounts.count(None)) and missing == 1 and _has_balance(terms, amounts):
+        kind = "balance"
+        others = Amount.total(amount for amount in amounts if amount)
+        amounts[amounts.index(None)] = Amount.of(100) - others
+    elif missing:
+        kind = "ratio"
+    shares = tuple(
+        Share(_what(_without_count(term)), amount or ONE)
+        for term, amount in zip(terms, amounts, strict=True)
+    )
+    if kind == "ratio" or (kind == "mixture" and "·" in mixture.separators and _small(amounts)):
+        basis = basis or "mol"
+    return Meaning(kind, shares, basis, additions)
+
+
+def evaluate(
+    shares: tuple[Share, ...], values: Mapping[str, float], symbols: Mapping[str, str]
+) -> dict[str, float] | None:
+    """Amounts by constituent, each blend scaled to its share. None if an amount is negative."""
+    found: dict[str, float] = defaultdict(float)
+    for share in shares:
+        if (amount := share.amount.at(values)) < -1e-9:
+            return None
+        if isinstance(share.what, str):
+            found[substitute(share.what, symbols)] += amount
+            continue
+        if (inner := evaluate(share.what, values, symbols)) is None:
+            return None
+        total = sum(inner.values()) or 1
+        for name, part in inner.items():
+            found[name] += amount * part / total
+    return dict(found)
+
+
+def substitute(name: str, symbols: Mapping[str, str]) -> str:
+    """Fills in placeholders: R2O with R = Na, or with R2O = Na2O."""
+    if not symbols:
+        return name
+    return symbols.get(name) or _PLACEHOLDER.sub(lambda m: symbols.get(m[0], m[0]), name)
+
+
+def placeholders_in(name: str) -> list[str]:
+    return _PLACEHOLDER.findall(name)
+
+
+def _lone(term: Term) -> Meaning:
+    inner = _bracketed(term)
+    if inner and not term.amount:
+        return interpret(inner)
+    if term.amount:
+        return Meaning("single", (Share(_what(term), term.amount),), term.basis)
+    if _is_blend(term):
+        return Meaning("alloy", _part_shares(term), "mol")
+    return Meaning("formula", _atoms(term, ONE), "mol")
+
+
+def _is_blend(term: Term) -> bool:
+    """Whether the subscripts are shares of a whole, as in Ge20Se80, and not a compound's atoms."""
+    if len(term.parts) < 2:
+        return False
+    if any(isinstance(part.body, Mixture) and part.body.separators for part in term.parts):
+        return all(part.count for part in term.parts)
+    total = term.subscript_total.at({})
+    return whole(total, 0.06) == 100 or whole(total, 0.03) == 1
+
+
+def _part_shares(term: Term) -> tuple[Share, ...]:
+    return tuple(Share(_part_what(part), part.count or ONE) for part in term.parts)
+
+
+def _part_what(part: Part) -> str | tuple[Share, ...]:
+    if isinstance(part.body, str):
+        return part.body
+    return interpret(part.body).shares if part.body.separators else _what(part.body.terms[0])
+
+
+def _what(term: Term) -> str | tuple[Share, ...]:
+    """A term as a constituent: a compound keeps its formula, and a blend is opened."""
+    if _bracketed(term):
+        return _part_what(term.parts[0])
+    if _is_blend(term):
+        return _part_shares(term)
+    first, *rest = term.parts
+    if isinstance(first.body, Mixture) and not first.count and term.subscript_total.at({}) > 1:
+        inner = first.body.terms[0]
+        if not first.body.separators and inner.subscript_total.constant == 1:
+            # (CuxAg1-x)I is a blend of CuI and AgI.
+            tail = term.text[len(inner.text) + 2 :]
+            return tuple(Share(f"{p.body}{tail}", p.count or ONE) for p in inner.parts)
+    if any(part.count and part.count.variables for part in term.parts) and rest:
+        return _atoms(term, ONE)
+    return term.text
+
+
+def _atoms(term: Term, factor: Amount) -> tuple[Share, ...]:
+    shares: list[Share] = []
+    for part in term.parts:
+        count = factor * (part.count or ONE)
+        if isinstance(part.body, str):
+            shares.append(Share(part.body, count))
+        elif part.body.separators or _is_blend(part.body.terms[0]):
+            shares.append(Share(_part_what(part), count))
+        else:
+            shares += _atoms(part.body.terms[0], count)
+    return tuple(shares)
+
+
+def _bracketed(term: Term) -> Mixture | None:
+    (first, *rest) = term.parts
+    return first.body if isinstance(first.body, Mixture) and not rest and not first.count else None
+
+
+def _is_spliced(term: Term) -> bool:
+    """Whether a term's subscripts are its amounts, as in (NaF)15 or Ge20."""
+    if term.amount or not all(part.count for part in term.parts):
+        return False
+    return len(term.parts) == 1 or all(isinstance(part.body, Mixture) for part in term.parts)
+
+
+def _counted_bracket(term: Term) -> bool:
+    return len(term.parts) == 1 and isinstance(term.parts[0].body, Mixture) and _is_spliced(term)
+
+
+def _without_count(term: Term) -> Term:
+    return Term((Part(term.parts[0].body, None),), term.text) if _counted_bracket(term) else term
+
+
+def _printed_amount(term: Term) -> Amount | None:
+    """A bare (70TeO2-30ZnO) weighs what it sums to: whatever is added to it is in excess."""
+    if _counted_bracket(term):
+        return term.parts[0].count
+    if not term.amount and (inner := _bracketed(term)) and inner.separators:
+        total = whole(Amount.total(t.amount or ONE for t in inner.terms).constant)
+        return Amount.of(total) if total else None
+    return term.amount
+
+
+def _has_balance(terms: tuple[Term, ...], amounts: list[Amount | None]) -> bool:
+    """Ti-6Al-4V and ZrO2-3 mol% Y2O3 name their base without an amount; Li2O-2SiO2 does not."""
+    others = Amount.total(amount for amount in amounts if amount)
+    if amounts[0] or others.at({}) >= 99:
+        return False
+    return (
+        any(term.percent for term in terms)
+        or all(term.text in ELEMENTS for term in terms)
+        or bool(others.variables and len(terms) > 2)
+        or others.at({}) >= 10
+    )
+
+
+def _small(amounts: list[Amount | None]) -> bool:
+    """Whole numbers of moles, as in 3CaO·2SiO2."""
+    values = [amount.constant if amount else 1 for amount in amounts]
+    return all(value is not None and value < 13 and value == int(value) for value in values)
