@@ -7,8 +7,10 @@ class PropertyDefinition(Frozen):
     """`range` holds the plausible values in `unit`, the canonical unit (None: dimensionless).
 
     `names` match in any case and `symbols` as written. `weak_symbols` often mean something else
-    (n, E, d), so they count only with more evidence. `excludes` are words that make a name or
-    symbol stand for another quantity ("current" density). `usual` is where most values lie.
+    (n, E, d), so they need a telling unit, the property's name nearby, or a column of one of the
+    properties in `beside`. `rare_symbols` mostly mean something else, and need the name.
+    `excludes` are words that make a name or symbol stand for another quantity ("current"
+    density). `usual` is where most values lie.
     """
 
     name: str
@@ -17,5 +19,7 @@ class PropertyDefinition(Frozen):
     unit: str | None
     range: tuple[float, float]
     weak_symbols: tuple[str, ...] = ()
+    rare_symbols: tuple[str, ...] = ()
+    beside: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
     usual: tuple[float, float] | None = None

@@ -1,0 +1,86 @@
+"""How a value was measured, and what was done to the sample before."""
+
+import re
+from functools import cache
+
+from matie.chemistry.catalogue import Property
+from matie.chemistry.quantities import Quantity, find_quantities
+from matie.chemistry.units import Unit, parse_unit
+
+Conditions = tuple[tuple[str, float], ...]
+
+#: Each condition's canonical unit.
+UNITS = {
+    "temperature": "K",
+    "heating_rate": "K/min",
+    "wavelength": "nm",
+    "frequency": "Hz",
+    "load": "N",
+}
+TREATMENT = re.compile(
+    r"\bas[ -]?(?:cast|prepared|quenched|received|deposited|built|made|spun|grown|rolled|melted"
+    r"|synthesi[sz]ed|sintered|welded|printed|extruded)|anneal|sinter|\bag(?:ed|e?ing)\b|quench"
+    r"|temper(?:ed|ing)|calcin|treat|irradiat|(?:hot|cold)[ -](?:roll|press|work)|cooled|\bcur(?:ed|ing)\b"
+    r"|\bfir(?:ed|ing)\b|milled|milling|normali[sz]ing|solutioni[sz]|austeniti[sz]|homogeni[sz]ed"
+    r"|\bheated|soak|pristine",
+    re.IGNORECASE,
+)
+_LEAD_IN = re.compile(
+    r"(?:(?:measured |\b)at|@|\bfor|\bwithin|heating rate(?: of)?:?|rate)? ?~? ?"
+    r"(?:(?<![A-Za-z])[TlλfβbqP] ?[=~-] ?)?$"
+)
+_GLUED = re.compile(r"(?<=[^\W\d_])(?=\d{2,4}(?:\.\d+)? ?(?:K|°C|degC|nm)\b|RT\b)")
+
+
+@cache
+def _units() -> dict[str, Unit]:
+    return {name: unit for name, text in UNITS.items() if (unit := parse_unit(text))}
+
+
+def condition_measured_in(unit: Unit | None) -> str | None:
+    return next((name for name, own in _units().items() if unit and unit.measures(own)), None)
+
+
+def as_conditions(quantity: Quantity) -> Conditions:
+    """A range, such as that of an expansion coefficient, gives `_min` and `_max`."""
+    name = condition_measured_in(quantity.unit)
+    if name is None or (converted := quantity.to(_units()[name])) is None:
+        return ()
+    pairs = (
+        (name, converted.value),
+        (f"{name}_min", converted.min),
+        (f"{name}_max", converted.max),
+    )
+    return tuple((key, x) for key, x in pairs if x is not None)
+
+
+def stated_conditions(text: str) -> tuple[Conditions, str]:
+    """The conditions in a heading, and the heading without them."""
+    if not re.search(r"\d|RT|oom", text):
+        return (), text
+    text = _GLUED.sub(" ", text)
+    found: Conditions = ()
+    for quantity in reversed(find_quantities(text)):
+        before = text[: quantity.start]
+        lead = _LEAD_IN.search(before, max(len(before) - 24, 0))
+        assert lead is not None
+        # In "Tp 2 °C" the number is an index.
+        index = re.match(r"[1-9]\b(?!\.)", quantity.printed) and not lead[0].strip()
+        conditions = as_conditions(quantity)
+        if conditions and not (index and conditions[0][0] == "temperature"):
+            found = conditions + found
+            text = f"{before[: lead.start()]} {text[quantity.end :]}"
+    return found, text
+
+
+def applies(condition: str, found: Property) -> bool:
+    """Whether a condition says something about this property: no Tg has a wavelength."""
+    if condition.startswith("temperature"):
+        return not found.unit.is_temperature
+    if condition.startswith("heating_rate"):
+        return found.unit.is_temperature or "expansion" in found.name
+    if condition.startswith("wavelength"):
+        return found.name == "refractive_index"
+    if condition.startswith("load"):
+        return "hardness" in found.name or "toughness" in found.name
+    return not found.unit.is_temperature and found.name != "density"

@@ -1,0 +1,24 @@
+"""The kinds of evidence for a series' property, and how far each can be trusted."""
+
+from enum import Enum
+
+
+class Evidence(Enum):
+    """From the weakest to the strongest."""
+
+    SUBJECT = "the caption alone names it"
+    PAPER = "an ambiguous symbol, and the paper names the property"
+    NEIGHBOUR = "an ambiguous symbol beside a related property"
+    CAPTION = "an ambiguous symbol, and the caption names the property"
+    UNIT = "an ambiguous symbol with a telling unit"
+    SYMBOL = "a symbol with one meaning"
+    DEFINED = "a symbol that the paper defines"
+    NAME = "the heading names it"
+
+    @property
+    def rank(self) -> int:
+        return list(Evidence).index(self)
+
+    @property
+    def precision(self) -> float:
+        return 0.9

@@ -1,0 +1,157 @@
+"""Takes one header cell apart: "α × 10⁷ (K⁻¹) ± 2 at 300 °C"."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from matie.chemistry.quantities import EXPONENT, parse_exponent
+from matie.chemistry.units import LEVELLED, Unit, match_unit, parse_unit
+from matie.tasks.tables.properties.conditions import Conditions, stated_conditions
+
+MAX_HEADING_LENGTH = 160
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What a header cell says.
+
+    "Tg/K" and "T m (K)" can be cut into a label and a unit in several ways, and only the
+    catalogue can tell which is meant, so `splits` holds them all, the likeliest first. `label` is
+    the text with any unit left in.
+    """
+
+    label: str = ""
+    splits: tuple[tuple[str, Unit], ...] = ()
+    #: A unit that is set off by brackets or a slash, or fills the cell.
+    marked_unit: Unit | None = None
+    power: int | None = None
+    #: True for "α × 10⁷ (K⁻¹)", false for "α (10⁻⁷ K⁻¹)".
+    power_scales_symbol: bool = False
+    #: The base to raise to a value: 10 for "log σ", 0.1 for "−log σ".
+    base: float | None = None
+    uncertainty: float | None = None
+    relative_uncertainty: float | None = None
+    conditions: Conditions = ()
+
+
+class _Patterns:
+    def __init__(self) -> None:
+        self.citation = re.compile(r"\[(?:Refs?\.? ?)?\d{1,3}(?: ?[,-] ?\d{1,3})*\]|[*†‡§]+$")
+        self.error = re.compile(r"(?:±|\+/?-) ?(?:\((?=[\d.]+ ?[^\d()]*\)))?(\d*\.?\d+)( ?%)?")
+        self.power = re.compile(
+            rf"(?P<times>[×*·]|(?<![a-z]{{2}})[xX])? ?(?<![\d.])10(?P<exponent>{EXPONENT})"
+            r"(?: ?[×*·](?! ?10))?|(?<![A-Za-z\d])1?[eE](?P<e>-\d\d?)(?![\d.])"
+        )
+        self.logarithm = re.compile(r"(?<![A-Za-z])(- ?)?(?:[Ll]og ?(?:10)?|lg|([Ll]n))(?![a-r])")
+        self.bracket = re.compile(r"[(\[]((?:[^()\[\]]|[(\[][^()\[\]]*[)\]])*)[)\]]")
+        self.hollow = re.compile(r"[(\[][ ,;]*[)\]]")
+        self.cut = re.compile(r" in |[,;] ?|(?=/)|(?<=[/)])| |(?<=[a-z]{4})(?=eV|[GM]Pa|degC|°C)")
+
+
+_patterns = cache(_Patterns)
+
+
+def _blank(text: str, start: int, end: int) -> str:
+    return f"{text[:start]} {text[end:]}"
+
+
+def _tidy(text: str) -> str:
+    return " ".join(_patterns().hollow.sub(" ", text).split()).strip(" ,;:")
+
+
+def _multiplier(text: str) -> re.Match[str] | None:
+    """The power of ten in a heading. Without "×" or a sign, "1064 nm" and "105" are numbers."""
+    for match in _patterns().power.finditer(text):
+        exponent = match["e"] or match["exponent"]
+        if match["times"] or not exponent.strip().isdecimal():
+            return match
+        rest = text[match.end() :].lstrip()
+        unit = match_unit(rest)
+        if int(exponent) <= 12 and rest[:1].isalpha() and not (unit and unit.text.isalpha()):
+            return match
+        if int(exponent) <= 12 and unit and unit.text.endswith("Pa"):
+            return match
+    return None
+
+
+def _unit_in(text: str) -> Unit | None:
+    text = re.sub(r"^in |(?<=[(/]) | (?=[)/])|(?<=- )(?=\d)", "", text.strip(" ,;"))
+    return parse_unit(text.replace("[", "(").replace("]", ")")) if text else None
+
+
+def _splits(text: str) -> tuple[list[tuple[str, Unit]], Unit | None]:
+    patterns = _patterns()
+    splits, marked = [], []
+    for match in patterns.bracket.finditer(text):
+        outer = re.match(r" ?(?:\^?\(?- ?1\)?|⁻¹)", text[match.end() :])
+        end = match.end() + (outer.end() if outer else 0)
+        parts = [text[match.start() : end]] if outer else [match[1], *match[1].split(",")]
+        if unit := next(filter(None, map(_unit_in, parts)), None):
+            splits.append((_tidy(_blank(text, match.start(), end)), unit))
+            marked.append(unit)
+    if unit := _unit_in(text):
+        splits.append(("", unit))
+    bare = re.sub(r"(?: \([^()]*\))+$", "", text)
+    for body in dict.fromkeys((text, bare)):
+        for cut in patterns.cut.finditer(body, 1):
+            tail = body[cut.end() :]
+            if tail[:1] not in "([" and (unit := _unit_in(tail)):
+                label = body[: cut.start()]
+                splits.append((_tidy(label.rstrip("/") + text[len(body) :]), unit))
+                if label.endswith("/") or cut[0] == " in ":
+                    marked.append(unit)
+    return splits, max(marked, key=lambda unit: len(unit.text) > 1, default=None)
+
+
+@lru_cache(maxsize=8192)
+def read_heading(cell: str) -> Heading:
+    if len(cell) > MAX_HEADING_LENGTH:
+        return Heading()
+    patterns = _patterns()
+    text = patterns.citation.sub(" ", cell.translate(LEVELLED))
+    error = relative = None
+    if match := patterns.error.search(text):
+        error, relative = (None, float(match[1]) / 100) if match[2] else (float(match[1]), None)
+        rest = text[match.end() :].replace(")", "", "(" in match[0])
+        # "(°C) ± 2 K" has its unit elsewhere, but "± 2 K" may give the only one.
+        unit = match_unit(rest.lstrip())
+        if (
+            unit
+            and _splits(
+                without := _blank(
+                    text[: match.start()] + rest.lstrip(),
+                    match.start(),
+                    match.start() + len(unit.text),
+                )
+            )[1]
+        ):
+            text = without
+        else:
+            text = f"{text[: match.start()]} {rest}"
+    power, scales_symbol = None, False
+    if match := _multiplier(text):
+        power = parse_exponent(match["e"] or match["exponent"])
+        before, after = text[: match.start()], text[match.end() :]
+        enclosed = before.count("(") + before.count("[") > before.count(")") + before.count("]")
+        scales_symbol = not enclosed and not before.rstrip().endswith(("/", ","))
+        text = f"{before} {after}"
+    base = None
+    if match := patterns.logarithm.search(text):
+        base = math.e if match[2] else 10.0
+        base = 1 / base if match[1] else base
+        rest = text[match.end() :].strip()
+        inner = patterns.bracket.match(rest)
+        text = text[: match.start()] + (f"{inner[1]} {rest[inner.end() :]}" if inner else rest)
+    conditions, text = stated_conditions(text)
+    text = _tidy(text)
+    splits, marked = _splits(text)
+    if power:  # "10⁻⁶ °C" and "× 10⁶/K" are how papers misprint a reciprocal
+        splits += [
+            (label, inverse)
+            for label, unit in splits
+            if unit.is_temperature and (inverse := parse_unit(f"/{unit.text}"))
+        ]
+    return Heading(
+        text, tuple(splits), marked, power, scales_symbol, base, error, relative, conditions
+    )

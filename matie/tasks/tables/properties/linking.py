@@ -1,0 +1,218 @@
+"""Points a value to its composition: by line, by sample ID, or as the table's only material."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from matie.chemistry.units import LEVELLED
+from matie.schema import CellSource, CompositionRecord, Document, Table, TextSource
+from matie.tasks.tables.properties.conditions import TREATMENT
+from matie.tasks.tables.properties.headings import read_heading
+from matie.tasks.tables.properties.layout import Series, View
+from matie.tasks.tables.properties.samples import SAMPLE_WORDS, Label, Surroundings
+
+_AFFIX = re.compile(
+    rf"^(?:(?:{SAMPLE_WORDS})\b\.? ?|# ?)+(?=\S)|(?<=\S) (?:glass|sample|alloy|steel|film)$"
+    r"| ?\[[\d,; -]+\]$|[*†‡#]+$",
+    re.IGNORECASE,
+)
+
+
+class Link(NamedTuple):
+    """`label` is the cell that named the sample. `treatment` is what else that cell said."""
+
+    composition: CompositionRecord | None = None
+    label: Label | None = None
+    treatment: str | None = None
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    """A sample's name without "Glass", spaces or hyphens, except those between digits."""
+    name = _AFFIX.sub("", name.translate(LEVELLED))
+    return re.sub(r"[\s_]|(?<!\d)-|-(?!\d)", "", name)
+
+
+def _same_amounts(a: CompositionRecord, b: CompositionRecord) -> bool:
+    x, y = a.constituents, b.constituents
+    return x.keys() == y.keys() and all(abs(x[name] - y[name]) < 0.06 for name in x)
+
+
+def _is_spelled_out(record: CompositionRecord) -> bool:
+    return isinstance(record.source, CellSource) and len(record.source.cells) > 1
+
+
+def choose(records: Sequence[CompositionRecord]) -> CompositionRecord | None:
+    """The record that stands for one sample, or None if `records` are of several samples.
+
+    Twins differ in basis, determination or form (columns, or an expression). Among them the first
+    in the paper's tables stands for the sample.
+    """
+    kinds: dict[object, CompositionRecord] = {}
+    for record in records:
+        kind = (record.basis, record.determination, _is_spelled_out(record), type(record.source))
+        if not _same_amounts(kinds.setdefault(kind, record), record):
+            return None
+    return min(records, key=_place, default=None)
+
+
+def _place(record: CompositionRecord) -> tuple[int, ...]:
+    source = record.source
+    if isinstance(source, TextSource):
+        return (1, source.block, source.start)
+    return (0, source.table, not _is_spelled_out(record), *source.cells[0])
+
+
+class Linker:
+    """The compositions of one paper, indexed by place and by name."""
+
+    def __init__(self, document: Document, compositions: Sequence[CompositionRecord]) -> None:
+        self._document, self._compositions = document, compositions
+        self._lines: dict[tuple[int, int, int], list[tuple[int, CompositionRecord]]] = defaultdict(
+            list
+        )
+        for record in compositions:
+            if isinstance(source := record.source, CellSource):
+                spread = [len({cell[axis] for cell in source.cells}) for axis in (0, 1)]
+                for axis in (0, 1):
+                    lines = {cell[axis]: cell[1 - axis] for cell in reversed(source.cells)}
+                    for line, position in lines.items():
+                        if (
+                            spread[axis] == 1
+                            or spread[1 - axis] > 1
+                            or self._is_listed(source, axis)
+                        ):
+                            self._lines[source.table, axis, line].append((position, record))
+
+    def _is_listed(self, source: CellSource, axis: int) -> bool:
+        """True with one constituent per row, where several samples share the amounts' column."""
+        line = source.cells[0][1 - axis]
+        return any(
+            isinstance(other := record.source, CellSource)
+            and other.table == source.table
+            and other.cells[0][1 - axis] == line
+            and not set(other.cells) & set(source.cells)
+            for record in self._compositions
+        )
+
+    @cached_property
+    def _names(self) -> dict[str, list[CompositionRecord]]:
+        names = defaultdict(list)
+        for record in self._compositions:
+            for name in {record.sample, expression(record)}:
+                if name:
+                    names[_key(name)].append(record)
+        return dict(names)
+
+    @cached_property
+    def _values(self) -> dict[tuple[str, str], list[CompositionRecord]]:
+        """Compositions by the first cell of their row and its heading, as for "x" and "0.2"."""
+        values = defaultdict(list)
+        for (index, axis, line), records in self._lines.items():
+            table = self._document.tables[index]
+            first, corner = (
+                (table.cells[0][line] if axis else table.cells[line][0]),
+                table.cells[0][0],
+            )
+            values[_title(corner), _key(first)] += [record for _, record in records]
+        return dict(values)
+
+    def link(self, series: Series, row: int, around: Surroundings) -> Link:
+        view = series.view
+        for line in dict.fromkeys((row, around.row)):
+            if records := self._in_line(series, line):
+                return Link(choose(records))
+        across = self._lines.get((view.table.index, int(not view.transposed), series.column), [])
+        if records := [r for at, r in across if at in series.head or _is_spelled_out(r)]:
+            return Link(choose(records))
+        for label in around.labels:
+            if (link := self._by_name(label)) is not None:
+                return link
+        return self._only_material(view, around)
+
+    def _in_line(self, series: Series, row: int) -> list[CompositionRecord]:
+        view = series.view
+        placed = self._lines.get((view.table.index, int(view.transposed), row), [])
+        records = [record for _, record in placed]
+        if len(placed) > 1 and choose(records) is None:
+            # Blocks side by side repeat their headings, and a value belongs to the nearest.
+            last = view.rows[series.head[-1]]
+            left = [at for at, _ in placed if at < series.column]
+            if (
+                left
+                and last.count(last[series.column]) > 1
+                and any(
+                    last[c] == last[series.column]
+                    for c in range(min(left), max(at for at, _ in placed))
+                )
+            ):
+                return [record for at, record in placed if at == max(left)]
+        return records
+
+    def _by_name(self, label: Label) -> Link | None:
+        key = _key(label.text)
+        if label.heading and not label.is_name:
+            records = self._values.get((_title(label.heading), key), [])
+            return Link(choose(records), label) if records else None
+        if not label.is_name and len(key) < 2:
+            return None
+        if records := self._names.get(key):
+            return Link(choose(records), label)
+        # "G1 annealed", "G1 (600 °C)" and "G1 (x = 0.1)" are G1; "G1-2" is another sample.
+        for cut in re.finditer(r"[ ,_-]+\(?|\(", label.text):
+            name, rest = label.text[: cut.start()], label.text[cut.end() :]
+            rest = rest.removesuffix(")") if "(" in cut[0] else rest
+            treated = TREATMENT.search(rest) or re.match(r"\d+ ?(?:°C|degC|K|h|min)\b", rest)
+            if (treated or cut[0] == " (") and (records := self._names.get(_key(name))):
+                return Link(choose(records), label._replace(text=name), rest if treated else None)
+        return None
+
+    def _only_material(self, view: View, around: Surroundings) -> Link:
+        """The one composition of the caption, if the rows are no samples of their own."""
+        table = view.table
+        labels = [label for label in around.labels if label.heading or label.is_name]
+        if not all(TREATMENT.search(label.text) for label in labels):
+            return Link()
+        return Link(self._subject(table), None, labels[0].text if labels else None)
+
+    def _subject(self, table: Table) -> CompositionRecord | None:
+        words = {_key(word.strip(",.;:()")) for word in table.caption.split()[1:]}
+        caption = _key(table.caption)
+        records = [
+            record
+            for record in self._compositions
+            if (
+                isinstance(record.source, TextSource) and record.source.block == table.caption_block
+            )
+            or (record.sample and not record.sample.isdigit() and _key(record.sample) in words)
+            or ((spelled := expression(record)) and len(spelled) > 5 and _key(spelled) in caption)
+        ]
+        if len({record.sample for record in records} - {None}) > 1:
+            return None
+        own = [
+            r
+            for r in self._compositions
+            if isinstance(r.source, CellSource) and r.source.table == table.index
+        ]
+        records = records or own
+        return (
+            choose(records)
+            if all(r.constituents.keys() == records[0].constituents.keys() for r in records)
+            else None
+        )
+
+
+def _title(heading: str) -> str:
+    read = read_heading(heading)
+    return _key(read.splits[0][0] if read.splits else read.label)
+
+
+def expression(record: CompositionRecord) -> str | None:
+    """The composition as printed, if it stands in one piece."""
+    quote = record.source.quote
+    spelled = not _is_spelled_out(record) and all(
+        name in quote.replace(" ", "") for name in record.constituents
+    )
+    return quote if spelled else None

@@ -1,0 +1,140 @@
+"""Looks up the catalogue's names and symbols in headings, captions and running text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from matie.chemistry.catalogue import Catalogue, Property, name_pattern
+
+Strength = Literal["strong", "weak", "rare"]
+
+#: What may trail a symbol and leave its meaning alone: an index, a method, a part of a peak.
+_QUALIFIER = re.compile(
+    r"(?:[-_,.]?(?:[1-9]\d{0,3}(?:\.\d+)?(?:-\d{2,4})?|I{1,3}|IV|['′*]|on(?:set)?|peak|mid(?:point)?"
+    r"|end|exp(?:t|erimental)?|meas(?:ured)?|obs|cal(?:c|culated)?|th(?:eor?t?)?|dil(?:ato)?|av[eg]?"
+    r"|DSC|DTA|DMA|TMA|dc|DC|ac|AC|RT|bulk|tot(?:al)?|opt|dir(?:ect)?|ind(?:irect)?|glass))+\.?"
+)
+#: Words that make a heading stand for something derived from a property.
+_DERIVED = re.compile(
+    r"\b(?:differences?|changes?|errors?|deviations?|s\.?d\.?|std|uncertaint\w+|width|shifts?|slope"
+    r"|increase|decrease|increment|variation|reduced|relative|normali[sz]ed|interval|retention"
+    r"|gradient|derivative|contribution|factor|loss|enthalpy of|per cent change)\b|[Δ∆]",
+    re.IGNORECASE,
+)
+_ARITHMETIC = re.compile(
+    r"(?:^|[-+/=×(])\s*D ?T|\w ?\)? ?[-+/×] ?\(? ?(?:T ?[a-zA-Z]{0,3}|[nEGKHρ] ?\w?)\b"
+)
+_WORD = re.compile(r"[^\W\d_]+")
+_STEM = 4
+
+
+class Mention(NamedTuple):
+    property: Property
+    start: int
+    end: int
+
+
+def squeeze(text: str) -> str:
+    return re.sub(r"[\s_{}$]", "", text)
+
+
+def is_derived(label: str) -> bool:
+    """True for "ΔTg", "Tx − Tg", "Tg/Tl" and "error in density"."""
+    return bool(_DERIVED.search(label) or _ARITHMETIC.search(label))
+
+
+def _stem(name: str) -> str:
+    """The start of the first long word, by which a name is found without a regex."""
+    words = _WORD.findall(name.lower()) or [name.lower()]
+    return str(next((word for word in words if len(word) >= _STEM), words[0])[:_STEM])
+
+
+class Vocabulary:
+    """The index of one catalogue."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.properties = list(catalogue.values())
+        self._stems: dict[str, dict[str, Property]] = defaultdict(dict)
+        self._symbols: dict[str, list[tuple[Property, Strength]]] = defaultdict(list)
+        for found in self.properties:
+            definition = found.definition
+            for name in definition.names:
+                self._stems[_stem(name)][found.name] = found
+            kinds: dict[Strength, tuple[str, ...]] = {
+                "strong": definition.symbols,
+                "weak": definition.weak_symbols,
+                "rare": definition.rare_symbols,
+            }
+            for strength, symbols in kinds.items():
+                for symbol in symbols:
+                    self._symbols[squeeze(symbol)].append((found, strength))
+        self.mentions = lru_cache(maxsize=4096)(self._mentions)
+        self.symbols = lru_cache(maxsize=4096)(self._listed_symbols)
+
+    def _mentions(self, text: str) -> list[Mention]:
+        """The names in a short text, in order. A longer name hides those inside it."""
+        lowered = text.lower()
+        likely = {
+            n: p for stem, own in self._stems.items() if stem in lowered for n, p in own.items()
+        }
+        found = [Mention(p, *m.span()) for p in likely.values() for m in p.pattern.finditer(text)]
+        return sorted(
+            (
+                a
+                for a in found
+                if not any(b.start <= a.start and a.end <= b.end and b[1:] != a[1:] for b in found)
+                and not excluded(a.property, text[max(a.start - 24, 0) : a.end + 12])
+            ),
+            key=lambda mention: mention.start,
+        )
+
+    def is_named_in(self, found: Property, lowered: str) -> bool:
+        """Whether a long, lower-case text uses one of the property's names."""
+        for stem in {_stem(name) for name in found.definition.names}:
+            at = -1
+            for _ in range(200):
+                if (at := lowered.find(stem, at + 1)) < 0:
+                    break
+                if found.pattern.search(lowered, max(at - 8, 0), at + 60):
+                    return True
+        return False
+
+    def _listed_symbols(self, label: str) -> list[tuple[str, Property, Strength]]:
+        """The properties whose symbol `label` is, with that symbol. The longest symbol wins."""
+        for part in symbol_parts(label):
+            squeezed = squeeze(part)
+            for end in range(min(len(squeezed), 12), 0, -1):
+                symbol, rest = squeezed[:end], squeezed[end:]
+                if symbol not in self._symbols:
+                    continue
+                remark = end > 1 and re.match(" ?".join(map(re.escape, symbol)) + "[ -]", part)
+                if not rest or remark or _QUALIFIER.fullmatch(rest):
+                    return [(symbol, *entry) for entry in self._symbols[symbol]]
+        return []
+
+
+def symbol_parts(label: str) -> Iterator[str]:
+    """The stretches of a label that may be a symbol: "Onset, Tx (DSC)" has "Onset" and "Tx"."""
+    first, *rest = (part.strip() for part in re.split(r"[(\[,;:]", label))
+    yield first
+    if words := re.match(r"(?:(?:[A-Za-z][a-z]{3,}\.?|DSC|DTA|DMA|of|the) )+", first + " "):
+        for part in [first[words.end() :], *rest[:1]]:
+            if len(squeeze(part.rstrip(")]"))) > 1:
+                yield part.rstrip(")]")
+
+
+def excluded(found: Property, text: str) -> bool:
+    words = found.definition.excludes
+    return bool(words and _any_of(words).search(text))
+
+
+@lru_cache(maxsize=256)
+def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(map(name_pattern, words))})(?![a-z])", re.I)
+
+
+@lru_cache(maxsize=16)
+def vocabulary(catalogue: Catalogue) -> Vocabulary:
+    return Vocabulary(catalogue)
