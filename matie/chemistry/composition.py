@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
+from string import ascii_letters
 
 from matie.chemistry.amounts import Amount
 from matie.chemistry.composition_grammar import SYMBOL, UNIT, Parser
@@ -95,12 +96,15 @@ class Expression:
 
 def find_expressions(text: str) -> list[Expression]:
     """Every expression with two symbols or an amount, left to right and without overlaps."""
-    return [
-        replace(found, start=run.start() + found.start, end=run.start() + found.end)
-        for run in _RUN.finditer(fold(text))
-        if len(run[0]) > 1
-        for found in _in_run(run[0])
-    ]
+    expressions = []
+    for run in _RUN.finditer(text := fold(text)):
+        if len(content := run[0]) < 2:
+            continue
+        if text[run.end() : run.end() + 1].isupper():  # The run stops inside a word, such as "HT".
+            content = content.rstrip(ascii_letters)
+        at = run.start()
+        expressions += [replace(e, start=at + e.start, end=at + e.end) for e in _in_run(content)]
+    return expressions
 
 
 def parse_composition(text: str) -> Expression | None:
@@ -143,7 +147,14 @@ def _reading(parser: Parser, start: int) -> Expression | None:
     mixture, end = parsed
     if _is_hydrate(mixture):
         return Expression(start, end, Meaning("system", interpret(mixture).shares[:1]))
-    return Expression(start, end, interpret(mixture), any(t.percent for t in mixture.terms))
+    meaning = interpret(mixture)
+    first = mixture.terms[0]
+    if meaning.kind in ("system", "ratio") and all(len(t.text) <= 2 for t in mixture.terms[1:]):
+        # An alloy with a label, as in Zr55Cu45-B.
+        alone = interpret(Mixture((first,)))
+        if alone.kind == "alloy":
+            return Expression(start, end, alone)
+    return Expression(start, end, meaning, any(term.percent for term in mixture.terms))
 
 
 def _is_hydrate(mixture: Mixture) -> bool:

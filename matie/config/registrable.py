@@ -11,13 +11,20 @@ from functools import cache
 from typing import Any, ClassVar, Generic, Self, TypeVar, get_args, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import CoreSchema, InitErrorDetails, PydanticCustomError, core_schema
+from pydantic_core import (
+    CoreSchema,
+    ErrorDetails,
+    InitErrorDetails,
+    PydanticCustomError,
+    core_schema,
+)
 
 from matie.config.builtin import builtin_modules
 from matie.config.errors import ConfigError, suggest
 
 T = TypeVar("T", bound="Registrable")
 Location = tuple[str | int, ...]
+_BRANCHES = ("bool", "float", "int", "str")
 
 
 class Lazy(Generic[T]):
@@ -164,7 +171,7 @@ def _validate_arguments(cls: type, arguments: Mapping[str, Any]) -> dict[str, An
         try:
             valid[name] = _adapter(cls, name).validate_python(value)
         except ValidationError as error:
-            faults += [_fault((name, *fault["loc"]), fault["msg"]) for fault in error.errors()]
+            faults += [_located(name, fault) for fault in error.errors()]
     if faults:
         raise _invalid(faults)
     return valid
@@ -190,6 +197,12 @@ def _adapter(cls: type, name: str) -> TypeAdapter[Any]:
 def _fault(location: Location, message: str) -> InitErrorDetails:
     error = PydanticCustomError("config", "{message}", {"message": message})
     return InitErrorDetails(type=error, loc=location, input=None)
+
+
+def _located(name: str, fault: ErrorDetails) -> InitErrorDetails:
+    """Puts a fault under `name`, without the labels that pydantic gives a union's branches."""
+    keys = (key for key in fault["loc"] if "[" not in str(key) and key not in _BRANCHES)
+    return _fault((name, *keys), fault["msg"])
 
 
 def _invalid(faults: list[InitErrorDetails]) -> ValidationError:

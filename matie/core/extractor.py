@@ -27,4 +27,4 @@ class ArchiveExtractor(Extractor):
         self._model = load_archive(archive, overrides).model
 
     def extract(self, papers: Sequence[Paper]) -> Sequence[Records]:
-        return self._model.predict(papers)
+        return self._model.extract(papers)

@@ -17,7 +17,7 @@ class Metric(Registrable, ABC):
     def __call__(
         self, instances: Sequence[Instance[Any]], predictions: Sequence[Any]
     ) -> dict[str, float]:
-        """Figures by name, for one prediction per instance."""
+        """Figures by name, for one prediction per instance. With none, it still gives the names."""
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from matie.config import Registrable
 from matie.core.dataset_reader import Instance
@@ -17,7 +17,7 @@ class Model(Registrable, ABC):
     """A featuriser, something learned and a decoder. Importing one must not import torch."""
 
     #: The fields of a prediction that the `predict` command prints.
-    outputs: ClassVar[tuple[str, ...]] = ("compositions", "properties", "highlights")
+    outputs: tuple[str, ...] = ("compositions", "properties", "highlights")
     #: What records give as their `extractor`; an archive sets its model's type and version.
     label: str = "unarchived"
     metrics: Sequence[Metric] = ()
@@ -25,6 +25,10 @@ class Model(Registrable, ABC):
     @abstractmethod
     def predict(self, papers: Sequence[Paper]) -> Sequence[Records]:
         """One prediction per paper, whatever else is in the batch. Never changes the model."""
+
+    def extract(self, papers: Sequence[Paper]) -> Sequence[Records]:
+        """The records of `predict`. Override it to skip work that only `predict` prints."""
+        return self.predict(papers)
 
     @abstractmethod
     def save(self) -> Files:

@@ -64,6 +64,10 @@ class NeuralModel(Model):
     def build_network(self, examples: Sequence[Any]) -> "Network":
         """A new network for these training examples. This is where torch is imported."""
 
+    @abstractmethod
+    def export_example(self) -> Arrays:
+        """Inputs to trace the network with. Every axis that varies must be longer than 1."""
+
     def fit_decoder(
         self, training: Sequence[Instance[Any]], validation: Sequence[Instance[Any]]
     ) -> None:

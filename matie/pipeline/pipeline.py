@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from matie.chemistry.catalogue import catalogue
 from matie.config import Registrable, apply_overrides, load_config
 from matie.core import Extractor, Paper
 from matie.core.archive import PRETRAINED
@@ -35,6 +36,8 @@ class Pipeline(Registrable):
         extractors: Sequence[Extractor] | None = None,
         properties: Sequence[PropertyDefinition] = (),
     ) -> None:
+        self._properties = tuple(properties)
+        catalogue(self._properties)  # Refuses a wrong definition before any paper is read.
         if extractors is None:
             extractors = [
                 ArchiveExtractor(archive=f"pretrained:{name}")
@@ -42,7 +45,6 @@ class Pipeline(Registrable):
                 if (PRETRAINED / f"{name}.tar.gz").exists()
             ]
         self._extractors = extractors
-        self._properties = tuple(properties)
 
     @classmethod
     def from_file(cls, config: str | Path | None, overrides: str = "") -> "Pipeline":

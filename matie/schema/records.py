@@ -42,12 +42,18 @@ class Bound(Frozen):
 
 
 class CompositionRecord(Record):
-    """Constituents in percent. A constituent that is only bounded is in `bounds` alone."""
+    """Constituents in percent.
+
+    A constituent that is only bounded is in `bounds` alone, and a dopant given on another basis
+    in `additions`, as printed. `complete` is false where the paper lists only part of the whole.
+    """
 
     sample: str | None = None
     basis: Basis | None = None
     constituents: dict[str, float]
     determination: Determination | None = None
+    complete: bool = True
+    additions: dict[str, str] = Field(default_factory=dict)
     bounds: dict[str, Bound] = Field(default_factory=dict)
     uncertainties: dict[str, float] = Field(default_factory=dict)
 
