@@ -1,41 +1,207 @@
-"""Publishers' web pages."""
+"""Publishers' web pages, through one general reader."""
 
 import re
 
 from lxml import etree
 
-from matie.ingest.entities import PUBLISHER_ENTITIES
-from matie.ingest.markup import Walker, roles
-from matie.ingest.reader import DocumentReader, decode
+from matie.ingest import limits, scripts
+from matie.ingest.entities import PUBLISHER_ENTITIES, glyph_text
+from matie.ingest.flow import Item, Text, assemble, attach, find_doi
+from matie.ingest.markup import Role, Walker, roles
+from matie.ingest.reader import DocumentReader, ReadError, decode
 from matie.ingest.tables import RawTable
-from matie.ingest.trees import Element, children
-from matie.schema import Document
+from matie.ingest.trees import Element
+from matie.ingest.webpage import appendages, holds_data, link_role, purpose
+from matie.schema import BlockKind, Document
+
+_CHARSET = re.compile(rb"<meta[^<>]{1,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
+_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_MAIN_HEADING = re.compile(r"[\d.\s]*(?:abstract|introduction|results|experimental)", re.IGNORECASE)
+_DOI_NAMES = ("citation_doi", "dc.identifier", "prism.doi", "doi", "publication_doi")
 
 
 @DocumentReader.register("html")
 @DocumentReader.register("htm")
 @DocumentReader.register("xhtml")
 class HtmlReader(DocumentReader):
+    """A saved page or a fragment, in the encoding that it declares, or else UTF-8."""
+
     def read(self, data: bytes) -> Document:
-        text = re.sub(r"&(\w+);", lambda m: PUBLISHER_ENTITIES.get(m[1], m[0]), decode(data))
-        parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-        walker = _Html()
-        walker.add(etree.fromstring(text.encode(), parser))
-        return walker.document.build()
+        limits.check_cell_tags(data)
+        declared = _CHARSET.search(data) if not data.startswith(b"\xef\xbb\xbf") else None
+        text = decode(data, declared[1].decode() if declared else "utf-8-sig")
+        if not _END.search(text[-100_000:]) and _is_cut_short(text.lower()):
+            raise ReadError("The page is truncated: it ends inside an element.")
+        return read_html(text)
+
+
+def _is_cut_short(page: str) -> bool:
+    if "</html" in page:
+        return False
+    unclosed = any(
+        page.count(f"<{tag}") > page.count(f"</{tag}") for tag in ("table", "div", "main")
+    )
+    return unclosed or ("<html" in page and not page.rstrip().endswith(">"))
+
+
+def read_html(text: str) -> Document:
+    root = _parse(text)
+    walker = _Html(root)
+    meta = {
+        tag.get("name", "").lower(): tag.get("content", "")
+        for tag in root.iter("meta")
+        if tag.get("name", "").lower() not in _DOI_NAMES or find_doi(tag.get("content", ""))
+    }
+    walker.add(root)
+    items = walker.items
+    stated = walker.text(_parse(meta.get("citation_title") or meta.get("dc.title") or ""))
+    first = next((item for item in items if _is_title(item, stated, walker.top_headings)), None)
+    if isinstance(first, Text):
+        first.kind = "title"
+        at = items.index(first)
+        if stated and at < len(items) - 1:  # the site's own text stands above the title
+            items[:at] = [item for item in items[:at] if isinstance(item, RawTable)]
+    elif stated or items:
+        items.insert(0, Text("title", stated or walker.joined(root.iterfind("head/title"))))
+    assemble(walker.without_copies(attach(items)), walker.document)
+    return walker.document.build(doi=find_doi(" ".join(meta.get(n, "") for n in _DOI_NAMES)))
+
+
+def _is_title(item: Item, stated: str, top_headings: list[str]) -> bool:
+    if not isinstance(item, Text) or item.kind != "heading":
+        return False
+    if not stated:
+        return item.text in top_headings[:1] and not _MAIN_HEADING.fullmatch(item.text)
+    return re.sub(r"\W", "", item.text) == re.sub(r"\W", "", stated)
+
+
+def _parse(text: str) -> Element:
+    text = re.sub(r"&([\w.]{3,8});", lambda m: PUBLISHER_ENTITIES.get(m[1], m[0]), text)
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    root = etree.fromstring(_END.sub("", text).encode() + b"<p>", parser)
+    for error in parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+        raise ReadError(f"The page cannot be parsed: {error.message}.")
+    if root is None:
+        raise ReadError("The page is truncated: it ends inside a comment.")
+    return root
 
 
 class _Html(Walker):
     ROLES = roles(
-        skip="head script style nav",
-        block="p div li br",
-        heading="h1 h2 h3 h4",
-        table="table",
+        skip="head script style noscript template nav select textarea svg iframe object video "
+        "audio canvas dialog input del",
+        block="p div section article main body li ul ol dl dt dd blockquote pre figure form hr "
+        "header footer aside center address details summary table tr td th",
+        heading="h1 h2 h3 h4 h5 h6",
+        caption="figcaption caption",
         sup="sup",
         sub="sub",
         math="math",
+        symbol="img",
+        line="br",
     )
 
+    HEADINGS_IN_ABSTRACT = True
+
+    def __init__(self, root: Element) -> None:
+        super().__init__()
+        self.items: list[Item] = []
+        self._hidden_tables: set[int] = set()
+        self._tables = {table for table in root.iter("table") if holds_data(table)}
+        self._around_tables = _with_ancestors(list(self._tables))
+        self._around_article = set[Element]()
+        tops = [h for h in root.iter("h1") if purpose(h) != "hidden"]
+        headings = (h for h in root.iter("h2") if _MAIN_HEADING.match("".join(h.itertext())))
+        anchors = (tops[:1], [next(headings, root)], [next(root.iter("main", "article"), root)])
+        self._around_article = _with_ancestors([e for found in anchors for e in found])
+        self._appendages = set(appendages(root)) - self._around_tables - self._around_article
+        self.top_headings = [self.text(h) for h in tops]
+
+    def role(self, element: Element) -> Role | None:
+        tag = element.tag
+        role = self.ROLES.get(tag) or super().role(element)
+        if tag == "script" and element.get("type", "").startswith("math/tex"):
+            drawn = element.getprevious()
+            return "latex" if drawn is None or drawn.find(".//math") is None else "skip"
+        if role == "skip" or role == "math":
+            return role
+        if element in self._appendages:
+            return "skip"
+        if element in self._tables:
+            return "table"
+        if tag == "a" and (link := link_role(element)):
+            return link
+        if element in self._around_article:
+            return role
+        if tag == "button":
+            return "citation" if re.search(r"\d", "".join(element.itertext())) else "skip"
+        found = purpose(element) if element.keys() else None
+        if tag in ("header", "footer", "aside") and found in (None, "hidden"):
+            beside_table = (
+                element.getparent() in self._around_tables
+                and element.getparent() not in self._around_article
+            )
+            if not beside_table and (
+                tag == "aside" or element.getparent().tag not in ("section", "article")
+            ):
+                return "skip"
+        if found is None or tag in ("td", "th", "tr"):
+            return role
+        match found:
+            case "furniture":
+                return "skip" if role else None
+            case "hidden" if element not in self._around_tables and element.find("math") is None:
+                return "skip"
+            case "sup" | "sub" if tag == "span":
+                return found
+            case "label" if not role:
+                return "line"
+            case "notes" if role == "block" and element not in self._around_tables:
+                return "footnote"
+            case "abstract" | "caption" if role == "block" and element not in self._around_tables:
+                return found
+        return role
+
+    def symbol(self, element: Element) -> str:
+        """Rare characters come as images."""
+        name = element.get("alt", "")
+        return name if len(name) == 1 else glyph_text(name) if name.startswith("[") else ""
+
+    def add_block(self, kind: BlockKind, text: str) -> None:
+        self.items.append(Text(kind, text))
+
     def add_table(self, element: Element) -> None:
-        table = RawTable(caption=self.joined(children(element, "caption")))
+        table = RawTable(caption=self.joined(element.iterchildren("caption")))
         self.read_rows(element, table)
-        self.document.add_raw(table)
+        table.lift_caption_and_notes()
+        if any(purpose(outer) == "hidden" for outer in (element, *element.iterancestors())):
+            self._hidden_tables.add(id(table))
+        self.items.append(table)
+
+    def without_copies(self, items: list[Item]) -> list[Item]:
+        """Pages repeat tables and captions for their pop-up viewers."""
+        kept: list[Item] = []
+        tables = [item for item in items if isinstance(item, RawTable)]
+        captions = {_letters(table.caption) for table in tables}
+        grids: dict[object, set[str]] = {}
+        for item in items:
+            if isinstance(item, RawTable):
+                earlier = grids.setdefault(tuple(map(tuple, item.rows)), set())
+                is_hidden = id(item) in self._hidden_tables
+                is_copy = bool(earlier) if is_hidden else item.caption in earlier - {""}
+                earlier.add(item.caption)
+            else:
+                is_copy = len(item.text) < 2000 and (_letters(item.text) or " ") in captions
+            if not is_copy:
+                kept.append(item)
+        return kept
+
+
+def _letters(text: str) -> str:
+    return "".join(scripts.unmarked(text).split())
+
+
+def _with_ancestors(elements: list[Element]) -> set[Element]:
+    return {outer for element in elements for outer in (element, *element.iterancestors())}

@@ -1,7 +1,7 @@
 """JATS, as PubMed Central and Springer's API serve it."""
 
 from matie.ingest.markup import Role, Walker, roles
-from matie.ingest.tables import RawTable, split_notes
+from matie.ingest.tables import RawTable
 from matie.ingest.trees import Element, children, descendants, name_of
 from matie.schema import Document
 
@@ -21,25 +21,26 @@ def read_jats(article: Element) -> Document:
         ids = (i for i in children(meta, "article-id") if i.get("pub-id-type") == "doi")
         doi = next((walker.text(i) for i in ids), None)
     for part in children(article, "body", "back", "floats-group", "floats-wrap"):
+        walker.document.leave_section()
         walker.add(part)
     return walker.document.build(doi=doi or None)
 
 
 class _Jats(Walker):
     ROLES = roles(
-        skip="ref-list label object-id graphic inline-graphic media alt-text long-desc fn "
+        skip="ref-list label object-id graphic inline-graphic media alt-text long-desc "
         "permissions glossary ack kwd-group sec-meta",
-        block="p sec list list-item def-item fig fig-group boxed-text disp-quote app notes "
+        block="p sec list list-item def-item fig-group fn-group boxed-text disp-quote app notes "
         "table-wrap-group supplementary-material",
         heading="title",
         caption="caption",
-        table="table-wrap array table",
+        float="table-wrap array table fig fn",
         sup="sup",
         sub="sub",
         math="math",
         latex="tex-math",
         choice="alternatives",
-        **{"break": "break disp-formula"},
+        line="break disp-formula",
     )
 
     def role(self, element: Element) -> Role | None:
@@ -61,8 +62,5 @@ class _Jats(Walker):
             self.read_rows(grid, table)
         for foot in descendants(element, "table-wrap-foot"):
             for note in (n for p in foot for n in (p if name_of(p) == "fn-group" else [p])):
-                if mark := self.joined(children(note, "label")):
-                    table.notes.append((mark, self.text(note)))
-                else:
-                    table.notes += split_notes(self.paragraphs(note))
+                table.notes += self.notes(note)
         self.document.add_raw(table)

@@ -6,13 +6,13 @@ from typing import ClassVar, Literal
 from matie.ingest import scripts
 from matie.ingest.latex import expand_latex, latex_text
 from matie.ingest.mathml import mathml_text
-from matie.ingest.tables import Assembler, RawTable, Span
+from matie.ingest.tables import Assembler, Note, RawTable, Span, split_notes
 from matie.ingest.trees import Element, children, count, name_of
 from matie.schema import BlockKind
 
 #: What an element is to the walk. Elements without a role are inline.
 Role = Literal[
-    "skip", "block", "break", "heading", "abstract", "caption", "table",
+    "skip", "block", "line", "heading", "abstract", "caption", "footnote", "table", "float",
     "sup", "sub", "citation", "note", "math", "latex", "choice", "symbol",
 ]  # fmt: skip
 
@@ -26,6 +26,7 @@ _KINDS: Mapping[str, BlockKind] = {
     "heading": "heading",
     "abstract": "abstract",
     "caption": "caption",
+    "footnote": "footnote",
 }
 _STRUCTURE = frozenset({"block", "table", *_KINDS})
 _BREAK = "\ufdd5"
@@ -40,10 +41,12 @@ class Walker:
     """Adds the text and tables under an element to a document. A subclass gives the vocabulary."""
 
     ROLES: ClassVar[Mapping[str, Role]]
+    HEADINGS_IN_ABSTRACT: ClassVar[bool] = False
 
     def __init__(self) -> None:
         self.document = Assembler()
         self._run: list[str] = []
+        self._floats: list[Element] = []
 
     def role(self, element: Element) -> Role | None:
         return self.ROLES.get(name_of(element))
@@ -66,6 +69,13 @@ class Walker:
             if (text := "".join(self._run)).strip():
                 self.add_block(kind, _finish(text))
             self._run.clear()
+        floats, self._floats = self._floats, []
+        for element in floats:
+            name = name_of(element)
+            if name in ("table", "table-wrap", "array"):
+                self.add_table(element)
+            else:
+                self.add(element, "footnote" if name in ("fn", "footnote") else "paragraph")
 
     def add_block(self, kind: BlockKind, text: str) -> None:
         self.document.add_marked(kind, text)
@@ -78,6 +88,11 @@ class Walker:
         """Everything in `element` as marked texts, one for each block or line."""
         return [text for part in self._inside(element).split(_BREAK) if (text := _finish(part))]
 
+    def notes(self, element: Element) -> list[Note]:
+        """The notes in an element under a table."""
+        mark = self.joined(children(element, "label"))
+        return [(mark, self.text(element))] if mark else split_notes(self.paragraphs(element))
+
     def joined(self, elements: Iterable[Element]) -> str:
         return " ".join(map(self.text, elements))
 
@@ -87,6 +102,8 @@ class Walker:
             role = self.role(child)
             if role is None:
                 self._descend(child, kind)
+            elif role == "float":  # comes after the paragraph that it interrupts
+                self._floats.append(child)
             elif role not in _STRUCTURE:
                 self._run.append(self._inline(child, role))
             else:
@@ -95,9 +112,9 @@ class Walker:
                     self.add_table(child)
                 elif role == "block":
                     self.add(child, kind)
-                elif role == "abstract":
-                    self.add(child, "abstract")
-                elif role == "caption" or kind != "abstract":
+                elif role in ("abstract", "footnote"):
+                    self.add(child, _KINDS[role])
+                elif role == "caption" or kind != "abstract" or self.HEADINGS_IN_ABSTRACT:
                     self.add_block(_KINDS[role], self.text(child))
             self._run.append(child.tail or "")
 
@@ -142,6 +159,9 @@ class Walker:
             self.document.check_room(sum(map(len, rows)))
             for index, row in enumerate(rows):
                 cells = list(children(row, "td", "th", "entry"))
+                if name_of(group) == "tfoot" and len(cells) == 1:
+                    table.notes += split_notes(self.paragraphs(cells[0]))
+                    continue
                 heads = name_of(group) == "thead" or {*map(name_of, cells)} == {"th"}
                 if heads and table.header_rows == len(table.rows):
                     table.header_rows += 1

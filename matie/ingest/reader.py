@@ -24,6 +24,8 @@ def decode(data: bytes, encoding: str = "utf-8-sig") -> str:
             f"The file is not {error.encoding.upper()} text (byte {error.start}). "
             "Save it again as UTF-8."
         ) from None
+    except LookupError:
+        raise ReadError(f"The file declares an unknown encoding, {encoding}.") from None
     if "\0" in text:
         raise ReadError("The file holds NUL bytes, so it is not UTF-8 text.")
     return text

@@ -65,13 +65,20 @@ def _raise(run: str) -> str:
 
 
 def sub(text: str) -> str:
-    return _wrap(SUB, text)
+    return _wrap(SUB, re.sub(r" ?([+\-−–=]) ?", r"\1", text))
+
+
+def positioned(text: str, position: str | None) -> str:
+    """A run that an Office file sets as "superscript", as "subscript" or on the line."""
+    return (
+        sup(text) if position == "superscript" else sub(text) if position == "subscript" else text
+    )
 
 
 def citation(text: str) -> str:
     """The text of a link to the reference list."""
-    if SUP in text and not _RUN.sub("", text).strip():
-        return sup(CITATION + text)
+    if SUP in text and not _RUN.sub("", text).strip(" []()"):
+        return sup(CITATION + text) if re.search(r"\d", text) else note(text)
     return _wrap(CITATION, text) if _NUMBERS.fullmatch(text.strip()) else text
 
 
@@ -118,6 +125,9 @@ def _resolve_runs(text: str, notes: Collection[str] | None, marks: list[str]) ->
             shown = ""
         else:
             shown = _superscript(run, before, after, in_table=notes is not None)
+        joins = kind == SUB or (kind != CITATION and not after[:1].isalnum() and shown[:1] != "[")
+        if joins and out[-1][-1:] == " " and shown[:1] not in ("°", "~", "<", ">"):
+            out[-1], before = out[-1].rstrip(), before.rstrip()
         if after[:1].isdigit() and (before + shown)[-1:].isdecimal():
             shown += " "
         elif not shown and after[:1].isalnum() and before[-1:].strip():
@@ -128,7 +138,9 @@ def _resolve_runs(text: str, notes: Collection[str] | None, marks: list[str]) ->
 
 
 def _linked_citation(run: str, before: str, after: str) -> str:
-    if run[0] in "[(" or before.rstrip().endswith(("[", "(")) or after.lstrip().startswith("]"):
+    if run[0] == "(":  # "1.43 (17)" would be an uncertainty
+        return f"[{run.strip('()')}]"
+    if run[0] == "[" or before.rstrip().endswith(("[", "(")) or after.lstrip().startswith("]"):
         return run
     return f"[{run}]" if not before[-1:].strip() else ""
 

@@ -14,13 +14,17 @@ Note = tuple[str | None, str]
 TABLE_LABEL = re.compile(
     r"\s*((?:(?:Supplementary|Supplemental|Supporting|Extended\s+Data|Appendix)\s+)?"
     r"(?:Table|TABLE|T\s?a\s?b\s?l\s?e|Tab\.)\s*"
-    r"(?:[A-Z]{0,2}[.\-]?\s?\d{1,3}(?:[.\-]\d{1,2})?[a-z]?|[IVXL]{1,6})(?![^\W_]))[\s.:|–—\-]*"
+    r"(?:[A-Z]{0,2}[.\-]?\s?\d{1,3}(?:[.\-]\d{1,2})?[a-z]?|[IVXL]{1,6})(?![a-z\d]|[A-Z](?![a-z])))[\s.:|–—\-]*"
 )
 FIGURE_LABEL = re.compile(
-    r"\s*(?:Supplementary\s+)?(?:Fig(?:ure|\.)?|FIG(?:URE|\.)?|Scheme)\s*S?\d"
+    r"\s*(?:Supplementary\s+)?(?:Fig(?:ure|\.)?|FIG(?:URE|\.)?|Scheme)\s*[AS]?\d++\s*+([.:|])?"
 )
+#: What follows a label in a sentence about the table.
+_RUNS_ON = re.compile(r"[a-z]{2,}\b|[a-z]\b|[,;)]|\([a-z]\)[,\s]+[a-z]{2}")
 _RAISED_MARK = f"[{scripts.SUP}{scripts.NOTE}]([^{scripts.END}]{{1,4}}){scripts.END}"
-_NOTE_START = re.compile(f"(?:^|(?<=[.;:,]\\s)|(?<=[.;]))\\s?{_RAISED_MARK}")
+_NOTE_START = re.compile(
+    f"(?:^|(?<=[.;:,] )|(?<=[.;])(?=.[^\\d]))(?:{_RAISED_MARK}|(?<= )([*∗†‡§]{{1,3}}))"
+)
 _TYPED_MARK = re.compile(
     r"\s*([*∗⁎†‡§¶#]{1,3}|[\[(]?[a-z][\])](?=\s)|[b-h](?=\s+[A-Z])|a(?=\s+[A-Z]))"
 )
@@ -46,6 +50,17 @@ class RawTable:
     notes: list[Note] = field(default_factory=list)
     page: int | None = None
 
+    def lift_caption_and_notes(self) -> None:
+        """Takes out a caption and notes that were typed into rows of the table's full width."""
+        if not self.caption and len(self.rows) > 1 and len(self.rows[0]) == 1:
+            if is_caption(self.rows[0][0].text):
+                self.caption = self.rows.pop(0)[0].text
+                self.header_rows = max(self.header_rows - 1, 0)
+        while len(self.rows) > 1 and len(last := self.rows[-1]) == 1 and last[0].columns > 1:
+            if not opens_note(last[0].text, self):
+                break
+            self.notes[:0] = split_notes([self.rows.pop()[0].text])
+
 
 class Assembler(DocumentBuilder):
     """A builder that takes marked text and spans, and holds a document to the cell limit."""
@@ -59,12 +74,16 @@ class Assembler(DocumentBuilder):
         self.add_text(kind, scripts.plain(text), page=page)
 
     def check_room(self, cells: int) -> None:
-        limits.check(self._cells + cells, limits.CELLS, "table cells, counting spans")
+        limits.check_cells(self._cells + cells)
+
+    def leave_section(self) -> None:
+        """What follows belongs under no heading."""
+        self._section = None
 
     def add_raw(self, table: RawTable) -> None:
         label, caption = table.label, table.caption
-        if found := TABLE_LABEL.match(caption):
-            label, caption = label or found[1], caption[found.end() :]
+        if is_caption(caption) and (found := TABLE_LABEL.match(caption)):
+            label, caption = found[1], caption[found.end() :]
         notes = [(scripts.bare_mark(mark or ""), scripts.plain(text)) for mark, text in table.notes]
         known = {mark for mark, _ in notes if mark}
         grid = self._expand(table.rows)
@@ -106,19 +125,59 @@ class Assembler(DocumentBuilder):
         return [[text or "" for text in line] for line in grid]
 
 
+def is_caption(text: str) -> bool:
+    """True of "Table 1. Densities", and not of "Table 1 gives the densities"."""
+    label = TABLE_LABEL.match(text)
+    if not label:
+        return False
+    rest = text[label.end() :]
+    return label[0].rstrip() != label[0][: label.end(1)] or not _RUNS_ON.match(rest)
+
+
+def is_figure_caption(text: str) -> bool:
+    label = FIGURE_LABEL.match(text)
+    return label is not None and (bool(label[1]) or not _RUNS_ON.match(text, label.end()))
+
+
+def opens_note(text: str, table: RawTable | None = None) -> bool:
+    """Whether `text` starts as a note does. A plain letter counts if `table` has it as a mark."""
+    if re.match(r"\s*(?:Notes?|Abbreviations?|Source|Key|Legend)\s?[:.]|\s*[*∗⁎†‡§¶]", text):
+        return True
+    if raised := _NOTE_START.match(text):
+        return not _is_mass_number(raised[1] or "", text[raised.end() :])
+    if not (typed := _TYPED_MARK.match(text)):
+        return False
+    mark = scripts.bare_mark(typed[1]) + scripts.END
+    return table is None or any(mark in cell.text for row in table.rows for cell in row)
+
+
+def _is_mass_number(mark: str, following: str) -> bool:
+    return mark.isdecimal() and bool(
+        re.match(r"[A-Z][a-z]?\b(?<!As)(?<!In)(?<!At)(?<!A)", following)
+    )
+
+
 def split_notes(paragraphs: Iterable[str]) -> list[Note]:
     """The (mark, text) notes in the marked paragraphs under a table."""
     notes: list[Note] = []
-    for paragraph in paragraphs:
-        first, *rest = _NOTE_START.split(paragraph.strip())
+    for paragraph in map(str.strip, paragraphs):
+        if notes and notes[-1][0] and not notes[-1][1].strip():  # the mark stood alone
+            notes[-1] = notes[-1][0], paragraph
+            continue
+        if re.fullmatch(r"[a-z\d*∗⁎†‡§¶#]{1,2}", scripts.bare_mark(paragraph)):
+            notes.append((paragraph, ""))
+            continue
+        starts = [
+            start
+            for start in _NOTE_START.finditer(paragraph)
+            if not _is_mass_number(start[1] or "", paragraph[start.end() : start.end() + 3])
+        ]
+        ends = [*(start.start() for start in starts), len(paragraph)]
+        first = paragraph[: ends[0]]
         if typed := _TYPED_MARK.match(first):
             notes.append((typed[1], first[typed.end() :].lstrip(": ")))
-        elif first.strip():
+        elif first and not re.fullmatch(r"Notes?: ?", first):
             notes.append((None, first))
-        for mark, text in zip(rest[::2], rest[1::2], strict=True):
-            if mark.isdecimal() and len(mark) > 1 and text[:1].isupper():  # a mass number
-                previous = notes.pop() if notes else (None, "")
-                notes.append((previous[0], f"{previous[1]} {scripts.sup(mark)}{text}"))
-            else:
-                notes.append((mark, text.lstrip(": ")))
+        for start, end in zip(starts, ends[1:], strict=True):
+            notes.append((start[1] or start[2], paragraph[start.end() : end].lstrip(": ")))
     return notes

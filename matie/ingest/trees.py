@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from lxml import etree
 
+from matie.ingest import limits
 from matie.ingest.entities import entity_text
 from matie.ingest.reader import ReadError
 
@@ -18,6 +19,7 @@ _ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.]{0,30});")
 
 def parse_xml(data: bytes) -> Element:
     """The root element. No DTD, external entity or URL is ever loaded."""
+    limits.check_cell_tags(data)
     declared = set(re.findall(rb"<!ENTITY\s+([\w.]+)", data))
 
     def replace(match: re.Match[bytes]) -> bytes:

@@ -1,0 +1,84 @@
+"""Numbers in a spreadsheet, rewritten with a decimal point whatever locale saved them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Literal
+
+from matie.ingest.reader import ReadError
+from matie.schema import Cell
+
+DecimalMark = Literal[".", ","]
+
+#: A cell of numbers, perhaps with an uncertainty, a range, a power of ten or a unit.
+_NUMERIC = re.compile(
+    r"[\d\s.,+\-−–—±~≈<>≤≥()%×x*^/eE⁰-⁹¹²³⁻]{1,60}+(?<=[\d\s)%⁰-⁹¹²³])[^\d]{0,12}"
+)
+_NUMBER = re.compile(r"(?<![\d.,])\d++(?:[.,]\d++)+")
+_EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_SHAPES: dict[DecimalMark, re.Pattern[str]] = {
+    ".": re.compile(r"\d+\.\d+|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"),
+    ",": re.compile(r"\d+,\d+|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"),
+}
+#: In "Ge22,5Se77,5" and "x = 0,5", but not in "2,7-diol", "[1,2]" or "1,2,3".
+_COMMA_IN_TEXT = re.compile(r"(?<![\d,.\[])(\d++),(\d++)(?![,.]\d|\]|['′]|-[a-zA-Z]{3})")
+_GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}(?:[ \u00a0\u202f'’]\d{3})+(?:[.,]\d+)?")
+
+
+def use_decimal_points(
+    rows: list[list[str]], usual: DecimalMark | None, typed: Collection[Cell] = ()
+) -> None:
+    """Rewrites `rows` in place, except the `typed` cells, which the file stores as numbers.
+
+    "1,234" is read as the other numbers of its column show, or else those of the file, or else as
+    is `usual` for the kind of file. If nothing shows, the file is refused.
+    """
+    numeric: list[Cell] = []
+    wordy: list[Cell] = []
+    shown: dict[int, set[DecimalMark]] = defaultdict(set)
+    for r, row in enumerate(rows):
+        for c, text in enumerate(row):
+            if _GROUPED.fullmatch(text):
+                text = row[c] = re.sub(r"[\s'’]", "", text)
+            if ("," not in text and "." not in text) or (r, c) in typed:
+                continue
+            if not _NUMERIC.fullmatch(text):
+                wordy.append((r, c))
+                continue
+            numeric.append((r, c))
+            shown[c].update(filter(None, map(_evident_mark, _NUMBER.findall(text))))
+    everywhere = set().union(*shown.values())
+    for r, c in numeric:
+        rows[r][c] = _rewritten(rows[r][c], shown[c], everywhere, usual, r)
+    if everywhere == {","} or (not everywhere and usual == ","):
+        for r, c in wordy:
+            rows[r][c] = _COMMA_IN_TEXT.sub(r"\1.\2", rows[r][c])
+
+
+def _evident_mark(number: str) -> DecimalMark | None:
+    if _EITHER.fullmatch(number):
+        return None
+    return next((mark for mark, shape in _SHAPES.items() if shape.fullmatch(number)), None)
+
+
+def _rewritten(
+    text: str, column: set[DecimalMark], file: set[DecimalMark], usual: DecimalMark | None, row: int
+) -> str:
+    def rewrite(match: re.Match[str]) -> str:
+        number, mark = match[0], _evident_mark(match[0])
+        if _EITHER.fullmatch(number):
+            marks = column or file
+            if "." in number and "," not in marks:
+                return number
+            marks = marks or ({usual} if usual else set())
+            if len(marks) != 1 or ("." in number and not column):
+                raise ReadError(
+                    f"{number!r} in row {row + 1} is ambiguous: its separator may mark decimals or "
+                    "thousands. Save the file with decimal points and no thousands separators."
+                )
+            (mark,) = marks
+        if mark == ",":
+            return number.replace(".", "").replace(",", ".")
+        return number.replace(",", "") if mark else number
+
+    return _NUMBER.sub(rewrite, text)

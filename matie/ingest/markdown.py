@@ -1,0 +1,41 @@
+"""Markdown, with pipe tables, inline HTML, LaTeX, and Pandoc's scripts and footnotes."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+from matie.ingest import limits, scripts
+from matie.ingest.html import read_html
+from matie.ingest.latex import expand_latex
+from matie.ingest.reader import DocumentReader, decode
+from matie.schema import Document
+
+_FRONT_MATTER = re.compile(r"---\n((?:[\w -]{1,40}:.*\n|[ \t]+\S.*\n){1,100})---\n")
+_TITLE = re.compile(r"^title: *[\"']?(.*?)[\"']?$", re.MULTILINE)
+_REWRITES = (
+    (r"(?m)^\[\^(\w{1,4})\]:", r"\n<p class=footnote><sup>\1</sup>"),
+    (r"\[\^(\w{1,4})\]", lambda match: scripts.note(match[1])),
+    (r"(?<=[\w)])\^([\w+\-−–.,/]{1,12})\^", r"<sup>\1</sup>"),
+    (r"(?<=[^\W\d_]|\))~([\w+\-−–.]{1,12})~(?!~)", r"<sub>\1</sub>"),
+    # In "0.3Na2O*0.7SiO2" the star multiplies.
+    (r"(?<=[\w)])\*(?=[\d(])|(?<=\d)\*(?=\w)", r"\\*"),
+    (r"(?m)^(?:Table)?: +(?=\S)(.*)$", r"<p class=caption>\1</p>\n"),
+)
+
+
+@DocumentReader.register("md")
+@DocumentReader.register("markdown")
+class MarkdownReader(DocumentReader):
+    """Rendered to HTML and read as a page."""
+
+    def read(self, data: bytes) -> Document:
+        limits.check_cell_tags(data)
+        text = "\n".join(decode(data).splitlines())
+        limits.check_cells(text.count("|") - text.count("\n|"))
+        if front := _FRONT_MATTER.match(text):
+            title = _TITLE.search(front[1])
+            text = (f"# {title[1]}\n\n" if title else "") + text[front.end() :]
+        text = expand_latex(text)
+        for pattern, replacement in _REWRITES:
+            text = re.sub(pattern, replacement, text)
+        return read_html(MarkdownIt("commonmark").enable("table").render(text))
