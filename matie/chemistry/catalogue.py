@@ -25,7 +25,7 @@ def name_pattern(name: str) -> str:
     return r"[\s‐‑–-]{0,3}".join(words)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Property:
     """A checked definition."""
 

@@ -153,6 +153,8 @@ class _Scanner:
             return digit - 1 if before[1] in " (=<>~" else None
         if before[2].isalnum() or before[2] in "_^":
             return None
+        if before[2] == "±" or before[1:] in ("± ", "+-", "/-") or before == "+- ":
+            return None
         if before[2] == "-":
             return None if before[1].isalnum() or before[1] in ")]" else digit - 1
         if before[1:] == "- " and before[0] in " (=" and (self.cell or self.text[digit - 2] == "−"):
@@ -218,14 +220,17 @@ class _Scanner:
             end = match.start("number") + digits.index(" ")
             return Quantity(start, end, self.text[start:end], float(digits.split()[0]))
         value, error = _number(digits, self.decimal_comma), None
+        spread = match["error"] or match["enclosed"]
         if match["digits"]:
-            decimals = re.search(r"[.,](\d*)$", digits) if value != int(value) else None
-            decimals = decimals or re.search(r"\.(\d*)$", digits)
-            error = int(match["digits"]) / 10 ** (len(decimals[1]) if decimals else 0)
-        elif spread := match["error"] or match["enclosed"]:
+            whole = "." not in digits and value == float(re.sub("[, ]", "", digits))
+            decimals = 0 if whole else len(re.split("[.,]", digits)[-1])
+            error = int(match["digits"]) / 10**decimals
+        elif spread:
             error = _number(spread, self.decimal_comma)
         exponent = match["bare"] or match["e"] or match["power"] or match["spaced"]
         power = parse_exponent(exponent) if exponent else None
+        if power and error and error >= value and not match["close"] and spread:
+            error, power = error * 10.0**power, None  # "1.624 ± 5 × 10⁻⁵"
         if digits == "10" and end == match.end("number") and (flat := self._flat_power(end)):
             value, (power, end) = 1, flat
         unit, end = self._unit(end, closing=error is not None)
@@ -317,6 +322,7 @@ _SIMPLE = re.compile(r"-?\d{1,15}(?:\.\d{1,15})?", re.ASCII)
 #: What may follow a cell's value: footnote marks, citations, and a remark in brackets.
 _REMARKS = re.compile(
     r"(?: ?(?:[*†‡§#¶]|[a-h](?:,[a-h])*\)?(?![A-Za-z\d])|\[[^\[\]]*\]|\([^()]*\)))*+\.?"
+    r"(?: (?:at|@) ?[^,;]*|, [\d.]+ ?(?:K|°C|degC)/min.*)?"
 )
 
 

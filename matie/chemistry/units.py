@@ -119,13 +119,13 @@ _SPELLINGS = {
     "mol%": r"(?:mole?|at|atom|atomic)\.? ?%",
     "vol%": r"vol\.? ?%",
     "HV": r"(?:HVN?|Hv|VHN)(?: ?(?:0\.\d{1,3}|\d{1,3})(?![\d.]\d))?",
-    "Ω": r"O(?= ?-1 ?c?m| ?cm)",
 }
 _EXPONENT = (
     r"\^?\((?P<a>-?(?:[13]/2|\d(?:\.5)?))\)|(?P<b>⁻?(?:[¹³][/ᐟ]²|⁰[.·˙]⁵|[¹²³⁴])|½)"
     r"|(?:\^| ?(?=(?:-[1-4]|- [1-3])(?![\d/]|\.\d)|-?[13]/2|0\.5(?!\d))|(?<=m) (?=[23]\b))?"
     r"(?P<c>(?:- ?)?(?:[13]/2|[01]\.5|[1-4]))(?!\d|\.\d)"
 )
+_FOLDED_OHM = r"O(?=(?: ?-1)?[ *·-]?c?m(?![a-z]))"
 #: Products that papers write with a space and no exponent.
 _PRODUCTS = re.compile(r"Pa s$|(?:Ω|[oO]hm) c?m$|^[mμu]?[AW] h$|^[mk]?N m$|^V s$")
 
@@ -217,7 +217,7 @@ def _symbols(match: re.Match[str], before: list[_Factor], compound: bool) -> lis
         return ["m", "K"]
     if word in table:
         return [word]
-    if compound or word.endswith(("Ωcm", "Ωm", "Pas")):
+    if compound or word.endswith(("Ωcm", "Ωm", "ohmcm", "Pas", "Nm", "Vs")):
         for cut in range(1, len(word)):
             if word[:cut] in table and word[cut:] in table:
                 return [word[:cut], word[cut:]]
@@ -237,6 +237,8 @@ def _combine(text: str, factors: list[_Factor]) -> Unit:
 def _read(text: str, whole: bool) -> Unit | None:
     """The longest unit that `text` starts with. With `whole`, spaces always multiply."""
     levelled = text.translate(LEVELLED)
+    if "O" in levelled:
+        levelled = re.sub(_FOLDED_OHM, "Ω", levelled)
     factors: list[_Factor] = []
     position, sign, opened = 0, 1, None
     best: tuple[int, list[_Factor]] | None = None
@@ -247,7 +249,7 @@ def _read(text: str, whole: bool) -> Unit | None:
             break
         sign = -1 if divides else sign
         inside = sign < 0 or opened is not None or bool(match["open"])
-        compound = power is not None or inside or whole
+        compound = power not in (None, 1) or inside
         if not (symbols := _symbols(match, factors, compound)):
             break
         if not whole and [f.symbol for f in factors] == symbols and "-" in levelled[:position]:

@@ -6,6 +6,7 @@ from functools import cache
 from matie.chemistry.catalogue import Property
 from matie.chemistry.quantities import Quantity, find_quantities
 from matie.chemistry.units import Unit, parse_unit
+from matie.tasks.tables.properties.vocabulary import Vocabulary
 
 Conditions = tuple[tuple[str, float], ...]
 
@@ -29,6 +30,8 @@ _LEAD_IN = re.compile(
     r"(?:(?:measured |\b)at|@|\bfor|\bwithin|heating rate(?: of)?:?|rate)? ?~? ?"
     r"(?:(?<![A-Za-z])[TlλfβbqP] ?[=~-] ?)?$"
 )
+_HAS_CONDITION = re.compile(r"\d ?(?:K|°|deg|nm|[μµ]m|k?Hz)|oom.temp|RT")
+_MEASURED_AT = re.compile(r"^$|(?:(?:measured|determined|tested|obtained|(?<!ed)) at|T ?=) ?$")
 _GLUED = re.compile(r"(?<=[^\W\d_])(?=\d{2,4}(?:\.\d+)? ?(?:K|°C|degC|nm)\b|RT\b)")
 
 
@@ -84,3 +87,29 @@ def applies(condition: str, found: Property) -> bool:
     if condition.startswith("load"):
         return "hardness" in found.name or "toughness" in found.name
     return not found.unit.is_temperature and found.name != "density"
+
+
+def is_amount(unit: Unit) -> bool:
+    return unit.text.endswith("%")
+
+
+def caption_conditions(caption: str, found: Property, vocabulary: Vocabulary) -> dict[str, float]:
+    """Conditions that a caption states once, for this property or for the whole table."""
+    caption = caption[:1000]
+    if not _HAS_CONDITION.search(caption):
+        return {}
+    mentions = vocabulary.mentions(caption)
+    stated: dict[str, set[float]] = {}
+    for quantity in find_quantities(caption):
+        lead = caption[max(quantity.start - 40, 0) : quantity.start]
+        following = [m.property for m in mentions if m.start == quantity.end + 1]
+        owners = following or [m.property for m in mentions if m.end <= quantity.start][-1:]
+        for name, value in as_conditions(quantity):
+            if name.startswith("temperature"):
+                measured = following or _MEASURED_AT.search(lead)
+                own = measured and not TREATMENT.search(lead) and owners in ([], [found])
+            else:
+                own = name != "wavelength" or owners == [found]
+            if own and applies(name, found):
+                stated.setdefault(name, set()).add(value)
+    return {name: values.pop() for name, values in stated.items() if len(values) == 1}

@@ -2,6 +2,8 @@
 
 from enum import Enum
 
+from matie.tasks.tables.properties.values import Reading
+
 
 class Evidence(Enum):
     """From the weakest to the strongest."""
@@ -19,6 +21,6 @@ class Evidence(Enum):
     def rank(self) -> int:
         return list(Evidence).index(self)
 
-    @property
-    def precision(self) -> float:
-        return 0.9
+
+def confidence(evidence: Evidence, reading: Reading) -> float:
+    return 0.9

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from matie.chemistry.catalogue import Property
@@ -36,7 +36,9 @@ class Gloss(NamedTuple):
 def _uses(symbol: str) -> re.Pattern[str]:
     first, *rest = map(re.escape, symbol)
     spelled = "".join(rf" ?{character}" for character in rest)
-    return re.compile(rf"{first}(?<![^ (\[,;]{first}){spelled}(?![^\W_]|['′/]| [a-zA-Z]\b)")
+    return re.compile(
+        rf"{first}(?<![^ (\[,;]{first}){spelled}(?![^\W_]|['′/]| [a-zA-Z]\b| ?[-−–] ?T)"
+    )
 
 
 class Glossary:
@@ -49,7 +51,14 @@ class Glossary:
 
     @cached_property
     def _text(self) -> str:
-        return "\n".join(block.text for block in self.document.blocks)
+        """The running text and the tables' first rows and columns."""
+        edges = (
+            text
+            for table in self.document.tables
+            for r, row in enumerate(table.cells)
+            for text in (row if r < 2 else row[:1])
+        )
+        return "\n".join(chain((block.text for block in self.document.blocks), edges))
 
     @cached_property
     def _lowered(self) -> str:
@@ -72,6 +81,15 @@ class Glossary:
         if found.name not in self._named:
             self._named[found.name] = self.vocabulary.is_named_in(found, self._lowered)
         return self._named[found.name]
+
+    def has_symbol_of(self, names: Sequence[str]) -> bool:
+        """Whether the paper uses a sure symbol of one of these properties."""
+        return any(
+            _uses(symbol).search(self._text)
+            for found in self.vocabulary.properties
+            if found.name in names
+            for symbol in found.definition.symbols[:1]
+        )
 
     def glosses(self, symbol: str, table: int | None) -> list[Gloss]:
         """The definitions of a symbol in a table's notes or, for None, in the whole paper."""
@@ -100,11 +118,20 @@ class Glossary:
                         found, self.document.cite(block.index, use.start(), use.end() + last)
                     )
 
-    @cached_property
-    def temperature_unit(self) -> Unit | None:
-        """The scale of temperature, if the text keeps to one."""
-        celsius = len(re.findall(r"(?:°|º|deg) ?C(?![a-z/])|℃", self._text))
-        kelvin = len(re.findall(r"K(?<=\d\d K)\b(?!/)|K(?<=\d\dK)\b(?!/)", self._text))
-        if min(celsius, kelvin) == 0 and max(celsius, kelvin) >= 3:
-            return parse_unit("°C" if celsius else "K")
-        return None
+    def temperature_scales(self, numbers: Sequence[str]) -> list[Unit]:
+        """The scale of temperatures printed without one, if the paper leaves no doubt.
+
+        That is the scale with which the text repeats these numbers, or the only one in use.
+        """
+        scales = {"°C": r" ?(?:(?:°|º|deg) ?C|℃)", "K": r" ?K\b"}
+        repeated = rf"(?<![\d.])(?:{'|'.join(map(re.escape, numbers[:20]))})"
+        for before in (repeated, r"(?:\d\d|[(/])"):
+            used = [
+                unit
+                for name, scale in scales.items()
+                if re.search(rf"{before}{scale}(?! ?/| ?min|[-−⁻])", self._text)
+                and (unit := parse_unit(name))
+            ]
+            if used:
+                return used if len(used) == 1 else []
+        return []

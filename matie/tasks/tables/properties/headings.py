@@ -11,6 +11,9 @@ from matie.tasks.tables.properties.conditions import Conditions, stated_conditio
 
 MAX_HEADING_LENGTH = 160
 
+#: Most cells that are read as headings are a sample's name or a formula.
+_WORD = re.compile(r"(?!.*(?:10|RT|K$|nm$|deg|Pa$|eV$|[Ll][ogn]{1,2}))[A-Za-z][A-Za-z\d]*")
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -31,8 +34,15 @@ class Heading:
     #: The base to raise to a value: 10 for "log σ", 0.1 for "−log σ".
     base: float | None = None
     uncertainty: float | None = None
-    relative_uncertainty: float | None = None
+    #: Whether `uncertainty` is a share of the value.
+    relative: bool = False
     conditions: Conditions = ()
+
+    @property
+    def stem(self) -> str:
+        """The label without the unit that is surely one."""
+        marked = (label for label, unit in self.splits if unit is self.marked_unit or not label)
+        return next(marked, self.label)
 
 
 class _Patterns:
@@ -90,7 +100,7 @@ def _splits(text: str) -> tuple[list[tuple[str, Unit]], Unit | None]:
         if unit := next(filter(None, map(_unit_in, parts)), None):
             splits.append((_tidy(_blank(text, match.start(), end)), unit))
             marked.append(unit)
-    if unit := _unit_in(text):
+    if text != "Mg" and not text.startswith("T") and (unit := _unit_in(text)):
         splits.append(("", unit))
     bare = re.sub(r"(?: \([^()]*\))+$", "", text)
     for body in dict.fromkeys((text, bare)):
@@ -104,31 +114,28 @@ def _splits(text: str) -> tuple[list[tuple[str, Unit]], Unit | None]:
     return splits, max(marked, key=lambda unit: len(unit.text) > 1, default=None)
 
 
+def _without_error(text: str, error: re.Match[str]) -> str:
+    """ "(°C) ± 2 K" has its unit elsewhere, but "± 2 K" may give the only one."""
+    before, rest = text[: error.start()], text[error.end() :].replace(")", "", "(" in error[0])
+    if unit := match_unit(rest.lstrip()):
+        without = f"{before} {rest.lstrip()[len(unit.text) :]}"
+        if _splits(_tidy(without))[1]:
+            return without
+    return f"{before} {rest}"
+
+
 @lru_cache(maxsize=8192)
 def read_heading(cell: str) -> Heading:
     if len(cell) > MAX_HEADING_LENGTH:
         return Heading()
+    if _WORD.fullmatch(cell) and parse_unit(cell) is None:
+        return Heading(cell)
     patterns = _patterns()
     text = patterns.citation.sub(" ", cell.translate(LEVELLED))
-    error = relative = None
+    error, relative = None, False
     if match := patterns.error.search(text):
-        error, relative = (None, float(match[1]) / 100) if match[2] else (float(match[1]), None)
-        rest = text[match.end() :].replace(")", "", "(" in match[0])
-        # "(°C) ± 2 K" has its unit elsewhere, but "± 2 K" may give the only one.
-        unit = match_unit(rest.lstrip())
-        if (
-            unit
-            and _splits(
-                without := _blank(
-                    text[: match.start()] + rest.lstrip(),
-                    match.start(),
-                    match.start() + len(unit.text),
-                )
-            )[1]
-        ):
-            text = without
-        else:
-            text = f"{text[: match.start()]} {rest}"
+        error, relative = float(match[1]) / (100 if match[2] else 1), bool(match[2])
+        text = _without_error(text, match)
     power, scales_symbol = None, False
     if match := _multiplier(text):
         power = parse_exponent(match["e"] or match["exponent"])

@@ -4,12 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from matie.chemistry.quantities import parse_cell
 from matie.schema import Cell, Table
+from matie.tasks.tables.properties.headings import read_heading
 
-_PLACEHOLDER = re.compile(r"[\W_]*(?:n\.? ?[./]? ?[adm]\.?|none|nil)?[\W_]*", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[\W_]*+(?:n\.? ?[./]? ?[adm]\.?|none|nil)?[\W_]*+", re.IGNORECASE)
+_PLAIN_NUMBER = re.compile(r"[\d.]{1,15}(?: ?(?:±|\+-) ?[\d.]{1,15})?")
 _STARTS_AS_NUMBER = re.compile(r"[(<>≤≥~∼≈+−–-]{0,2} ?\.?\d|ca\.? ?\d")
+_LIST_SEPARATOR = re.compile(r", |; ?")
+_SUBHEADING = re.compile(r"(?:exp|meas|cal|theor|pred|obs|before|after|min|max|mean)", re.I)
+
+Grid = tuple[tuple[str, ...], ...]
 
 
 @lru_cache(maxsize=8192)
@@ -18,8 +25,16 @@ def is_blank(text: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(text))
 
 
-def is_number(text: str) -> bool:
-    return bool(_STARTS_AS_NUMBER.match(text)) and parse_cell(text) is not None
+def numbers_in(text: str) -> list[str]:
+    """The text of each value in a cell: one, several for "680, 720", or none."""
+    if _PLAIN_NUMBER.fullmatch(text):
+        return [text]
+    if not _STARTS_AS_NUMBER.match(text):
+        return []
+    if parse_cell(text):
+        return [text]
+    parts = _LIST_SEPARATOR.split(text, maxsplit=8)
+    return parts if len(parts) > 1 and all(map(parse_cell, parts)) else []
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,85 +43,92 @@ class View:
 
     table: Table
     transposed: bool
-
-    @cached_property
-    def rows(self) -> tuple[tuple[str, ...], ...]:
-        return tuple(zip(*self.table.cells, strict=True)) if self.transposed else self.table.cells
-
-    @cached_property
-    def numeric(self) -> list[list[bool]]:
-        return [list(map(is_number, row)) for row in self.rows]
+    rows: Grid
+    numeric: tuple[tuple[bool, ...], ...]
 
     def cell(self, row: int, column: int) -> Cell:
         """Turns a position in the view into one in the table, and back."""
         return (column, row) if self.transposed else (row, column)
 
-    def is_band(self, row: int) -> bool:
-        """True for a title across the table, such as "Series A"."""
-        cells = self.rows[row]
-        filled = set(cells) - {""}
-        if len(cells) < 2 or len(filled) != 1 or not cells[0] or is_blank(cells[0]):
-            return False
-        return not self.numeric[row][0] and (cells[1] != "" or not any(cells[1:]))
+    @cached_property
+    def bands(self) -> frozenset[int]:
+        """The rows that are a title across the table, such as "Series A"."""
+        return frozenset(
+            r
+            for r, cells in enumerate(self.rows)
+            if len(cells) > 1
+            and not self.numeric[r][0]
+            and cells[1] in (cells[0], "")
+            and len({*cells[1:], cells[1]}) == 1
+            and not is_blank(cells[0])
+        )
 
     @cached_property
     def depth(self) -> int:
         """How many rows at the top are headings."""
-        rows = self.rows
-        for r, row in enumerate(rows):
-            values = [
-                text
-                for text, numeric in zip(row, self.numeric[r], strict=True)
-                if numeric and not _has_unit(text)
-            ]
-            if r == 0:
-                continue
-            spanned = any(a == b != "" for a, b in zip(rows[r - 1], rows[r - 1][1:], strict=False))
-            under_corner = row[0] == rows[0][0] and spanned and (row[0] or _are_settings(values))
-            declared = not self.transposed and r < self.table.header_rows < len(rows)
-            if under_corner or declared:
-                continue
-            labelled = row[0] not in ("", rows[0][0]) and not self.is_band(r)
-            if values or (labelled and any(self.numeric[r][1:])):
-                return self._without_data(r)
+        for r in range(1, len(self.rows)):
+            if self._has_values(r) and not self._is_heading(r):
+                while r > 1 and (r - 1 in self.bands or all(map(is_blank, self.rows[r - 1][1:]))):
+                    r -= 1
+                return r
         return 1
 
-    def _without_data(self, depth: int) -> int:
-        """Hands back rows that name a sample and have no values, and a title before the data."""
-        while depth > 1 and (
-            self.is_band(depth - 1) or all(map(is_blank, self.rows[depth - 1][1:]))
-        ):
-            depth -= 1
-        return depth
+    def _has_values(self, r: int) -> bool:
+        """A column of labels may have a stray number; a row of headings has none."""
+        numbers = sum(self.numeric[r])
+        if not numbers or not self.transposed:
+            return numbers > 0
+        return 4 * numbers >= sum(not is_blank(text) for text in self.rows[r])
+
+    def _is_heading(self, r: int) -> bool:
+        """Whether a row with numbers is part of the header, as "633 nm" or "5 | 10 | 20" are."""
+        rows, label = self.rows, self.rows[r][0]
+        if not self.transposed and r < self.table.header_rows < len(rows):
+            return True
+        if r + 1 == len(rows) or label not in ("", rows[0][0]):
+            return False
+        numbers = [text for text, numeric in zip(rows[r], self.numeric[r], strict=True) if numeric]
+        if all(read_heading(text).conditions for text in numbers if not text.isdecimal()):
+            whole = [int(text) for text in numbers if text.isdecimal() and len(text) < 6]
+            if not whole:
+                return any(self.numeric[r + 1]) and not self._has_units(r + 1)
+            spanned = any(a == b != "" for a, b in pairwise(rows[r - 1]))
+            return spanned and (bool(label) or all(x % 5 == 0 or x < 5 for x in whole))
+        return bool(label) and any(a == b != "" for a, b in pairwise(rows[r - 1]))
+
+    def _has_units(self, r: int) -> bool:
+        return all(
+            (quantity := parse_cell(text)) is None or quantity.unit is not None
+            for text, numeric in zip(self.rows[r], self.numeric[r], strict=True)
+            if numeric
+        )
 
 
-def _has_unit(text: str) -> bool:
-    quantity = parse_cell(text)
-    return quantity is not None and quantity.unit is not None
-
-
-def _are_settings(values: list[str]) -> bool:
-    """Heating rates or wavelengths under a heading are distinct round numbers in order."""
-    return all(map(str.isdecimal, values)) and all(int(x) % 5 == 0 or int(x) < 5 for x in values)
+def views(table: Table) -> list[View]:
+    """The table as it stands and turned; none if it has no numbers."""
+    numeric = tuple(tuple(bool(text and numbers_in(text)) for text in row) for row in table.cells)
+    if not any(map(any, numeric)):
+        return []
+    turned = tuple(zip(*table.cells, strict=True)), tuple(zip(*numeric, strict=True))
+    return [View(table, False, table.cells, numeric), View(table, True, *turned)]
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """The cells of one column of a view that share the headings in rows `head`."""
+    """The cells of one column of a view, in rows `body`, that share the headings in `head`.
+
+    `headings` holds the distinct headings from the top down, each with its place in the view.
+    """
 
     view: View
     column: int
     head: tuple[int, ...]
     body: tuple[int, ...]
+    headings: dict[str, Cell]
 
-    @cached_property
-    def headings(self) -> dict[str, int]:
-        """The distinct headings from the top down, each with its row."""
-        texts: dict[str, int] = {}
-        for row in self.head:
-            if text := self.view.rows[row][self.column]:
-                texts.setdefault(text, row)
-        return texts
+    @property
+    def title(self) -> str:
+        return " ".join(self.headings)
 
     def text(self, row: int) -> str:
         return self.view.rows[row][self.column]
@@ -114,31 +136,54 @@ class Series:
 
 def _restarts(view: View, row: int) -> bool:
     """True for a second header row in the body of the table."""
-    cells = view.rows[row]
-    if any(view.numeric[row]):
+    cells, numeric = view.rows[row], view.numeric
+    if any(numeric[row]) or not any(map(any, numeric[row + 1 : row + 3])):
         return False
-    above = (
-        any(view.numeric[r][c] for r in range(max(row - 3, 0), row))
+    over_numbers = sum(
+        any(numeric[r][c] for r in range(max(row - 3, 0), row))
         for c, text in enumerate(cells)
-        if c and not is_blank(text) and text != cells[0]
+        if not is_blank(text) and cells.count(text) < len(cells) and c > 0
     )
-    return sum(above) >= max(1, (len(cells) - 1) / 2) and any(
-        map(any, view.numeric[row + 1 : row + 3])
-    )
+    known = any(read_heading(text).marked_unit or text in view.rows[0] for text in cells if text)
+    return known and over_numbers >= max(1, (len(cells) - 1) / 2)
+
+
+def _continues_span(view: View, head: list[int], body: list[int], column: int) -> bool:
+    """Whether a blank heading is the rest of a merged cell, as spreadsheets export those."""
+    below = next((text for row in head[1:] if (text := view.rows[row][column])), None)
+    if below is None:  # "Tg" set once beside several rows, which differ in a setting
+        label = read_heading(view.rows[body[0]][0] or view.rows[body[0]][column - 1])
+        return view.transposed and view.numeric[body[0]][column] and bool(label.marked_unit)
+    heading = read_heading(below)
+    return bool(heading.conditions and not heading.label) or bool(_SUBHEADING.match(below))
+
+
+def _block(view: View, head: list[int], body: list[int]) -> list[Series]:
+    block: list[Series] = []
+    top, rows = None, (tuple(head), tuple(body))
+    for column, text in enumerate(view.rows[head[0]]):
+        if text:
+            top = column
+        elif top and not _continues_span(view, head, body, column):
+            top = None
+        headings = {view.rows[head[0]][top]: (head[0], top)} if top and not text else {}
+        for row in head:
+            if text := view.rows[row][column]:
+                headings.setdefault(text, (row, column))
+        block.append(Series(view, column, *rows, headings))
+    return block
 
 
 def blocks(view: View) -> Iterator[list[Series]]:
     """The series of each block of the table, from left to right."""
-    head, body = list(range(view.depth)), []
-    spans = []
+    head, body = list(range(view.depth)), list[int]()
     for row in range(view.depth, len(view.rows)):
-        if not view.transposed and _restarts(view, row):
-            if body:
-                spans.append((head, body))
-                head, body = [], []
-            head.append(row)
-        else:
+        if view.transposed or not _restarts(view, row):
             body.append(row)
-    for head, body in [*spans, (head, body)]:
-        if body:
-            yield [Series(view, c, tuple(head), tuple(body)) for c in range(len(view.rows[0]))]
+        elif body:
+            yield _block(view, head, body)
+            head, body = [row], []
+        else:
+            head.append(row)
+    if body:
+        yield _block(view, head, body)

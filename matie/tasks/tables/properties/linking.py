@@ -153,7 +153,7 @@ class Linker:
 
     def _by_name(self, label: Label) -> Link | None:
         key = _key(label.text)
-        if label.heading and not label.is_name:
+        if label.heading is not None and not label.is_name:
             records = self._values.get((_title(label.heading), key), [])
             return Link(choose(records), label) if records else None
         if not label.is_name and len(key) < 2:
@@ -172,7 +172,7 @@ class Linker:
     def _only_material(self, view: View, around: Surroundings) -> Link:
         """The one composition of the caption, if the rows are no samples of their own."""
         table = view.table
-        labels = [label for label in around.labels if label.heading or label.is_name]
+        labels = [label for label in around.labels if label.heading is not None]
         if not all(TREATMENT.search(label.text) for label in labels):
             return Link()
         return Link(self._subject(table), None, labels[0].text if labels else None)

@@ -1,43 +1,35 @@
 """Decides which property a series holds, from its headings, the paper and its values."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import median
 
 from matie.chemistry.catalogue import Property
-from matie.chemistry.units import Unit
 from matie.schema import Source
+from matie.tasks.tables.properties.claims import Claim, claims
 from matie.tasks.tables.properties.evidence import Evidence
-from matie.tasks.tables.properties.glossary import Glossary
+from matie.tasks.tables.properties.glossary import Gloss, Glossary
 from matie.tasks.tables.properties.headings import Heading, read_heading
 from matie.tasks.tables.properties.layout import Series
-from matie.tasks.tables.properties.values import Reading, read_values
-from matie.tasks.tables.properties.vocabulary import (
-    Strength,
-    excluded,
-    is_derived,
-    squeeze,
-    symbol_parts,
-)
+from matie.tasks.tables.properties.values import Reading, ValueReader
+from matie.tasks.tables.properties.vocabulary import is_derived, touches
 
-#: Headings and captions of a recipe, whose "melting temperature" is that of the furnace.
+#: Words of a recipe, whose "melting temperature" is that of the furnace.
 _RECIPE = re.compile(
     r"(?:melting|annealing|holding|soaking|dwell) (?:time|duration|condition)|crucible|casting temp"
     r"|(?:preparation|synthesis|processing|fabrication) (?:condition|parameter)",
     re.IGNORECASE,
 )
 _FURNACE = re.compile(r"(?:melting|annealing|fusion)\W+temp", re.IGNORECASE)
-_PRE_EXPONENTIAL = re.compile(r"[σs] ?[0o](?![.\d])|[σs] ?(?:dc|ac)? ?[*·×]? ?T\b")
-
-
-@dataclass(frozen=True)
-class Claim:
-    """A property that a heading may stand for. `strength` is None where the heading names it."""
-
-    property: Property
-    unit: Unit | None
-    strength: Strength | None = None
-    symbol: str = ""
+#: Headings that leave it to the caption to say what their values are.
+_SILENT = re.compile(
+    r"(?:values?|exp\w*|meas\w*|calc\w*|theor\w*|obs\w*|predicted|this (?:work|study)|literature"
+    r"|present(?: work| study)?|mean|average|(?:before|after) \w+|as.\w+|annealed|dil\w*|DSC|DTA|DMA|TMA"
+    r"|[xy] ?= ?[\d.]+)?\.?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -50,204 +42,180 @@ class Named:
     reading: Reading
     context: tuple[Source, ...] = ()
 
+    @cached_property
+    def typical(self) -> float:
+        return median(values[0].numbers[0] for values in self.reading.values.values())
+
+
+_Option = tuple[Claim, Named]
+
 
 class Namer:
     """Names the series of one block of a table."""
 
     def __init__(self, block: Sequence[Series], glossary: Glossary) -> None:
-        self._block, self._glossary, self._vocabulary = block, glossary, glossary.vocabulary
+        self._block, self._glossary = block, glossary
         self._table = block[0].view.table
-        self._captioned = {
-            mention.property.name
-            for note in glossary.notes(self._table.index)
-            for mention in self._vocabulary.mentions(note.text[:1000])
+        self._reader = ValueReader(block, glossary)
+
+    @cached_property
+    def _notes(self) -> str:
+        return " ".join(note.text for note in self._glossary.notes(self._table.index))[:2000]
+
+    @cached_property
+    def _captioned(self) -> dict[str, Property]:
+        return {
+            m.property.name: m.property for m in self._glossary.vocabulary.mentions(self._notes)
         }
 
     def named(self) -> list[Named]:
         options = [found for series in self._block if (found := self._options(series))]
         # Sure series vouch for their neighbours, and those for theirs: Tg for Tc, E for ν.
-        settled: dict[int, Named] = {}
+        settled: list[Named] = []
         for _ in range(3):
-            present = {named.property.name for named in settled.values()}
-            for i, candidates in enumerate(options):
-                if best := self._best(candidates, present):
-                    settled[i] = best
-            if present == {named.property.name for named in settled.values()}:
+            before = len(settled)
+            settled = [best for rivals in options if (best := self._best(rivals, settled))]
+            if len(settled) in (before, len(options)):
                 break
-        return [
-            named for _, named in sorted(settled.items()) if not self._is_setting(named, settled)
-        ]
+        return [named for named in settled if not self._is_setting(named, settled)]
 
-    def _options(self, series: Series) -> list[tuple[Claim, Series, Reading]]:
-        numeric = series.view.numeric
-        if not any(numeric[row][series.column] for row in series.body):
+    def by_caption(self) -> list[Named]:
+        """The series of a table whose caption starts with its only property."""
+        caption = self._table.caption[:300]
+        mentions = self._glossary.vocabulary.mentions(caption)
+        if len(mentions) != 1 or mentions[0].start > 25 or is_derived(caption[: mentions[0].end]):
+            return []
+        found, named = mentions[0].property, []
+        for series in self._block[1:]:
+            headings = [read_heading(text) for text in series.headings]
+            if headings and all(self._is_silent(heading, found) for heading in headings):
+                units = (u for h in headings for _, u in h.splits if found.accepts(u))
+                reading = self._reader.read(series, headings, found, next(units, None))
+                if reading and reading.usual and not reading.inferred:
+                    named.append(Named(series, found, Evidence.SUBJECT, reading))
+        return named
+
+    def _is_silent(self, heading: Heading, found: Property) -> bool:
+        if heading.marked_unit and not found.accepts(heading.marked_unit):
+            return False
+        method = found.unit.is_temperature and heading.stem.startswith("T ")
+        return bool(_SILENT.fullmatch(heading.stem[2 * method :]))
+
+    def _options(self, series: Series) -> list[_Option]:
+        numeric, column = series.view.numeric, series.column
+        if all(numeric[row][at] for row, at in series.headings.values()):
+            return []
+        if not any(numeric[row][column] for row in series.body):
             return []
         headings = [read_heading(text) for text in series.headings]
-        for claims in self._claims(headings):
-            options = [
-                (claim, series, reading)
-                for claim in claims
-                if (
-                    reading := read_values(
-                        series, headings, claim.property, claim.unit, self._block, self._glossary
-                    )
-                )
-            ]
+        for rivals in claims(headings, self._table.index, self._glossary):
+            options = []
+            for claim in map(self._narrowed, dict.fromkeys(rivals)):
+                if reading := self._reader.read(series, headings, claim.property, claim.unit):
+                    options.append((claim, Named(series, claim.property, Evidence.NAME, reading)))
             if options:
                 return options
         return []
 
-    def _claims(self, headings: list[Heading]) -> Iterator[list[Claim]]:
-        """Groups of rival claims, the most telling first: names, listed symbols, other symbols."""
-        labels = [(h.splits[0][0] if h.splits else h.label) for h in headings]
-        text = " ".join(labels)
-        if not labels or is_derived(labels[-1]):
-            return
-        by_name = []
-        for level in [*reversed(range(len(headings))), None]:
-            if level is None or not is_derived(labels[level]):
-                mentions = self._vocabulary.mentions(
-                    text if level is None else headings[level].label
-                )
-                by_name += [
-                    Claim(mention.property, unit)
-                    for mention in mentions
-                    if not excluded(mention.property, text)
-                    and not is_derived(text if level is None else "")
-                    for unit in _units(mention.property, headings, level, named=True)
-                ]
-        by_symbol, unlisted = [], []
-        for level, heading in reversed(list(enumerate(headings))):
-            for label, own in [*heading.splits, (heading.label, None)]:
-                if not label or is_derived(label):
-                    continue
-                listed = self._vocabulary.symbols(label)
-                for symbol, found, strength in listed:
-                    if not excluded(found, text) and not (
-                        "conductivity" in found.name and _PRE_EXPONENTIAL.match(label)
-                    ):
-                        units = _units(found, headings, level, own, named=False)
-                        by_symbol += [Claim(found, unit, strength, symbol) for unit in units]
-                symbol = squeeze(next(symbol_parts(label)))
-                if 0 < len(symbol) <= 6 and symbol[0].isalpha() and (own or not heading.splits):
-                    unlisted.append((level, symbol, own))
-            if by_symbol:
-                break
-        # Under "Elastic moduli", the symbol says which.
-        if by_symbol and "moduli" in text.lower():
-            yield by_symbol
-        yield from ([claim] for claim in by_name)
-        defined = [
-            Claim(gloss.property, unit, "rare", symbol)
-            for level, symbol, own in unlisted[:2]
-            if not _PRE_EXPONENTIAL.match(symbol)
-            if own is None or any(p.accepts(own) for p in self._vocabulary.properties)
-            for gloss in self._glossary.glosses(
-                symbol, None if own and len(symbol) > 1 else self._table.index
-            )
-            if gloss.property and not excluded(gloss.property, text)
-            for unit in _units(gloss.property, headings, level, own, named=False)
+    def _narrowed(self, claim: Claim) -> Claim:
+        """A "conductivity" or "σ" is ionic under a caption that names only that kind."""
+        name = claim.property.name
+        narrower = [
+            other
+            for other in self._captioned.values()
+            if other.definition.kind_of == name and name not in self._captioned
         ]
-        yield by_symbol + defined
+        return replace(claim, property=narrower[0]) if len(narrower) == 1 else claim
 
-    def _best(
-        self, options: list[tuple[Claim, Series, Reading]], present: set[str]
-    ) -> Named | None:
-        judged = [named for option in options if (named := self._judge(*option, present))]
-        if not judged:
+    def _best(self, options: Iterable[_Option], settled: Sequence[Named]) -> Named | None:
+        """The claim with the best evidence, unless another property has as good a one."""
+        judged = [found for option in options if (found := self._judge(*option, settled))]
+        best = max(judged, key=_merit, default=None)
+        if best and any(_merit(n) == _merit(best) and n.property != best.property for n in judged):
             return None
-        best = max(judged, key=lambda named: named.evidence.rank)
-        rivals = [
-            n for n in judged if n.evidence is best.evidence and n.property is not best.property
-        ]
-        return None if rivals else best
+        return best
 
-    def _judge(
-        self, claim: Claim, series: Series, reading: Reading, present: set[str]
-    ) -> Named | None:
-        found = claim.property
-        named = Named(series, found, Evidence.NAME, reading)
+    def _judge(self, claim: Claim, named: Named, settled: Sequence[Named]) -> Named | None:
+        found, reading = claim.property, named.reading
         if claim.strength is None:
             return named
-        if claim.strength == "strong" and (reading.unit_is_printed or reading.usual):
+        if claim.strength == "strong":
             return replace(named, evidence=Evidence.SYMBOL)
+        weak = claim.strength == "weak"
         local = self._glossary.glosses(claim.symbol, self._table.index)
-        telling = reading.unit_is_printed and reading.usual and _has_telling_unit(found)
-        if not local and telling and claim.strength == "weak":
+        telling = weak and reading.usual and not reading.inferred and _has_telling_unit(found)
+        if telling and not any(gloss.property is found for gloss in local):
             return replace(named, evidence=Evidence.UNIT)
-        glosses = local or self._glossary.glosses(claim.symbol, None)
+        # A letter means many things in one paper, so only the table's own notes settle it.
+        far = not local and (len(claim.symbol) > 1 or found.definition.unit is not None)
+        glosses = self._glossary.glosses(claim.symbol, None) if far else local
         if own := next((gloss for gloss in glosses if gloss.property is found), None):
             return replace(named, evidence=Evidence.DEFINED, context=(own.source,))
-        if any(gloss.property or local for gloss in glosses):
+        if local or (len(claim.symbol) > 1 and any(self._rules_out(g, claim) for g in glosses)):
             return None
-        if not reading.usual and not reading.unit_is_printed:
+        evidence = self._circumstantial(claim, named, settled)
+        return evidence and replace(named, evidence=evidence)
+
+    def _rules_out(self, gloss: Gloss, claim: Claim) -> bool:
+        """Loose wording, such as "melting temperature Tl", does not make Tl another quantity."""
+        listed = self._glossary.vocabulary.symbols(claim.symbol)
+        return gloss.property is None or any(gloss.property is found for _, found, _ in listed)
+
+    def _circumstantial(
+        self, claim: Claim, named: Named, settled: Sequence[Named]
+    ) -> Evidence | None:
+        """The support for an ambiguous symbol that the paper does not define."""
+        found, reading = claim.property, named.reading
+        others = [other for other in settled if other.series is not named.series]
+        if self._contradicts_glass_transition(named, others):
             return None
-        if (
-            found.name in self._captioned
-            and claim.symbol
-            and (claim.strength == "weak" or found.name not in present or self._has_twin(series))
+        unitless = reading.inferred or found.definition.unit is None
+        if unitless and not found.unit.is_temperature:
+            # A row "D" may be a sample, and a second "d" beside the density is not one.
+            lone_row = reading.inferred and named.series.view.transposed and not others
+            taken = reading.inferred and any(other.property is found for other in others)
+            if lone_row or taken or not reading.usual:
+                return None
+        if found.name in self._captioned or touches(found, self._notes.lower()):
+            return Evidence.CAPTION
+        if reading.inferred and not found.unit.is_temperature:
+            return None
+        beside = found.definition.beside if claim.strength == "weak" else ()
+        if any(other.property.name in beside for other in others):
+            return Evidence.NEIGHBOUR
+        if len(claim.symbol) > 1 and (
+            self._glossary.names(found) or self._glossary.has_symbol_of(beside)
         ):
-            return replace(named, evidence=Evidence.CAPTION)
-        if claim.strength == "weak" and present & set(found.definition.beside):
-            return replace(named, evidence=Evidence.NEIGHBOUR)
-        if (
-            not glosses
-            and (claim.strength == "weak" or reading.unit_is_printed)
-            and self._glossary.names(found)
-        ):
-            return replace(named, evidence=Evidence.PAPER)
+            return Evidence.PAPER
         return None
 
-    def _has_twin(self, series: Series) -> bool:
-        return True
-
-    def _is_setting(self, named: Named, settled: dict[int, Named]) -> bool:
-        """Whether a melting or annealing temperature is a step of the recipe."""
-        if not _FURNACE.search(" ".join(named.series.headings)):
+    @staticmethod
+    def _contradicts_glass_transition(named: Named, settled: Sequence[Named]) -> bool:
+        """A glass softens, crystallises and melts above Tg, so a Tc below it is something else."""
+        glass = "glass_transition_temperature"
+        if not named.property.unit.is_temperature or glass not in named.property.definition.beside:
             return False
-        words = " | ".join([self._table.caption, *(h for s in self._block for h in s.headings)])
+        transitions = [other.typical for other in settled if other.property.name == glass]
+        return bool(transitions) and named.typical < min(transitions)
+
+    def _is_setting(self, named: Named, settled: Sequence[Named]) -> bool:
+        """Whether a melting or annealing temperature is a step of the recipe."""
+        if not _FURNACE.search(named.series.title):
+            return False
+        words = " | ".join([self._table.caption, *(series.title for series in self._block)])
         if _RECIPE.search(words):
             return True
         if named.property.name != "annealing_temperature":
             return False
-        beside = {other.property.name for other in settled.values()}
-        return (
-            named.series.column == 0
-            or not beside & {"softening_temperature"}
-            and not re.search("strain point", words, re.I)
-        )
+        # The annealing point comes with the other fixed points of the viscosity curve.
+        softens = any(other.property.name == "softening_temperature" for other in settled)
+        return named.series.column == 0 or not (softens or "strain" in words.lower())
+
+
+def _merit(named: Named) -> tuple[bool, int]:
+    return named.reading.usual, named.evidence.rank
 
 
 def _has_telling_unit(found: Property) -> bool:
     """Temperatures, energies and plain numbers are too common to tell what a symbol means."""
     return not found.unit.is_temperature and found.definition.unit not in (None, "%", "eV", "V")
-
-
-def _units(
-    found: Property,
-    headings: list[Heading],
-    level: int | None,
-    own: Unit | None = None,
-    *,
-    named: bool,
-) -> list[Unit | None]:
-    """The unit that the headings give a property: [None] for none, and [] for a wrong one."""
-    if own is not None:
-        marked = headings[level or 0].marked_unit
-        clash = marked is not None and len(marked.text) > 1 and not found.accepts(marked)
-        return [own] if found.accepts(own) and not (clash and not marked.is_temperature) else []
-    for i in reversed(range(len(headings))):
-        heading = headings[i]
-        if named or i != level:
-            for label, unit in heading.splits:
-                sure = unit is heading.marked_unit or not label or named
-                if found.accepts(unit) and sure and (label or i != level):
-                    return [unit]
-        wrong = heading.marked_unit or next(
-            (u for label, u in heading.splits if not label and i != level and len(u.text) > 1), None
-        )
-        # After a name, "(m)" is a symbol and no metre.
-        if wrong and not (named and len(wrong.text) == 1 and wrong.text not in "%K"):
-            if level is None or i >= level:
-                return []
-    return [None]

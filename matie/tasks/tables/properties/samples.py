@@ -5,24 +5,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from matie.chemistry.catalogue import Property
-from matie.chemistry.quantities import find_quantities, parse_cell
+from matie.chemistry.quantities import Quantity, parse_cell
+from matie.chemistry.units import Unit
 from matie.schema import Cell
 from matie.tasks.tables.properties.conditions import (
     TREATMENT,
+    Conditions,
     applies,
     as_conditions,
     condition_measured_in,
+    stated_conditions,
 )
 from matie.tasks.tables.properties.headings import read_heading
 from matie.tasks.tables.properties.layout import Series, is_blank
 from matie.tasks.tables.properties.naming import Named
-from matie.tasks.tables.properties.vocabulary import Vocabulary
 
 SAMPLE_WORDS = (
     r"samples?|glass(?:es)?|specimens?|alloys?|materials?|compounds?|compositions?|codes?|names?"
     r"|labels?|no|nos|number|id|designation|notation|polymers?|steels?|films?|ceramics?|systems?"
-    r"|composites?|formula|batch|melt|devices?|acronym|symbol"
+    r"|composites?|formula|batch|melt|devices?|acronym|entry"
 )
 _SAMPLE = re.compile(rf"\b(?:{SAMPLE_WORDS})\b|^#$", re.IGNORECASE)
 _PROCESS = re.compile(
@@ -32,8 +33,8 @@ _PROCESS = re.compile(
 )
 _ASIDE = re.compile(
     r"\b(?:refs?|references?|source|methods?|models?|techniques?|remarks?|notes?|comments?|colou?r"
-    r"|appearance|propert(?:y|ies)|parameters?|units?|values?|phases?|structure|peaks?|levels?)\b"
-    r"|^(?:exp|cal|meas|theor|this work|present|literature|average|mean)",
+    r"|appearance|propert(?:y|ies)|parameters?|units?|values?|phases?|structure|peaks?|levels?"
+    r"|symbols?)\b|^(?:exp|calc|meas|theor|this work|present|literature|average|mean)",
     re.IGNORECASE,
 )
 _SETTINGS = {
@@ -43,21 +44,19 @@ _SETTINGS = {
     "frequency": re.compile(r"f|freq.*", re.I),
     "load": re.compile(r"P|F|.*load", re.I),
 }
-_VARIABLE = re.compile(r"[xyzXYZ]")
-_STATISTIC = re.compile(
-    r"(?:(?:est\w+ |exp\w+ |std\.? |standard )?(?:errors?|dev(?:iation)?\.?|uncertainty)|s\.?d\.?"
-    r"|accuracy|precision|difference)(?: ?\(.*\))?",
-    re.IGNORECASE,
-)
+VARIABLE = re.compile(r"[xyzXYZ]\b")
 
 
 class Label(NamedTuple):
-    """A cell that may name a sample. `key` is its column's heading, if it is a bare number."""
+    """A cell that may name a sample.
+
+    One that is no name is a number under `heading`, such as a value of x, or a heading itself.
+    """
 
     text: str
     cell: Cell
-    heading: str = ""
-    is_name: bool = True
+    is_name: bool
+    heading: str | None = None
 
 
 @dataclass
@@ -71,166 +70,139 @@ class Surroundings:
     cells: list[Cell] = field(default_factory=list)
 
 
+def _setting(title: str, cell: Quantity | None) -> Unit | None:
+    """The unit of a measurement condition, if that is what `title` stands for."""
+    heading = read_heading(title)
+    for label, unit in (*heading.splits, (heading.label, cell.unit if cell else None)):
+        name = condition_measured_in(unit)
+        if name and _SETTINGS[name].fullmatch(label):
+            return unit
+    return None
+
+
+def _conditions(text: str, unit: Unit) -> Conditions:
+    if (quantity := parse_cell(text)) is None:
+        return stated_conditions(text)[0]
+    return as_conditions(replace(quantity, unit=quantity.unit or unit))
+
+
 class Describer:
     """Sorts the columns of a block that hold no property into labels, treatments and settings."""
 
     def __init__(self, block: Sequence[Series], named: Sequence[Named]) -> None:
-        self._view = block[0].view
-        self._body = block[0].body
-        self._labels: list[Series] = []
+        self._view, self._body = block[0].view, block[0].body
+        self._labels: dict[Series, bool] = {}
         self._treatments: list[Series] = []
-        self._settings: list[tuple[Series, str]] = []
+        self._settings: dict[Series, Unit] = {}
         taken = {found.series.column for found in named}
         for series in block:
             if series.column not in taken:
-                self._sort(series, first=series.column < min(taken))
+                self._sort(series, leading=series.column < min(taken))
         self._bands: dict[int, int] = {}
-        band = block[0].head[0] if self._view.is_band(block[0].head[0]) else None
-        for row in self._body:
-            band = row if self._view.is_band(row) else band
+        band = None
+        for row in (*block[0].head, *self._body):
+            band = row if row in self._view.bands else band
             if band is not None:
                 self._bands[row] = band
+        first = self._view.rows[self._body[0]]
+        #: A first row such as "Heating rate (K/min) | 5 | 10" sets a condition for each column.
+        self._row_setting = _setting(first[0] or first[1 % len(first)], None)
 
-    def _sort(self, series: Series, first: bool) -> None:
-        title = " ".join(series.headings)
-        heading = read_heading(next(reversed(series.headings), ""))
-        numeric = self._view.numeric
-        filled = [row for row in series.body if not is_blank(series.text(row))]
+    def _sort(self, series: Series, leading: bool) -> None:
+        title, numeric = series.title, self._view.numeric
+        filled = [
+            r for r in series.body if not is_blank(series.text(r)) and r not in self._view.bands
+        ]
+        if not filled:
+            return
         numbers = sum(numeric[row][series.column] for row in filled) > len(filled) / 2
-        if numbers:
-            cell = next(q for row in filled if (q := parse_cell(series.text(row))))
-            whole = read_heading(title)
-            for label, unit in [*whole.splits, *heading.splits, (heading.label, cell.unit)]:
-                name = condition_measured_in(unit)
-                if name and _SETTINGS[name].fullmatch(label) and not TREATMENT.search(title):
-                    self._settings.append((series, name))
-                    return
-        if (
-            _SAMPLE.search(title)
-            and not (numbers and heading.marked_unit and not first)
-            and not _PROCESS.search(title)
-        ):
-            self._labels.append(series)
-        elif (TREATMENT.search(title) or _PROCESS.search(title)) and (
-            first or not numbers or TREATMENT.search(title)
-        ):
+        first = parse_cell(series.text(filled[-1]))
+        treated = TREATMENT.search(title)
+        if not treated and (unit := _setting(next(reversed(series.headings), ""), first)):
+            self._settings[series] = unit
+        elif treated or (_PROCESS.search(title) and (leading or not numbers)):
+            if numbers or not _SAMPLE.fullmatch(title.partition(" ")[0]):
+                self._treatments.append(series)
+            else:
+                self._labels[series] = True
+        elif _SAMPLE.search(title) and (leading or not numbers):
+            amounts = numbers and ("%" in title or "omposition" in title or VARIABLE.search(title))
+            self._labels[series] = not amounts
+        elif not numbers and all(TREATMENT.match(series.text(row)) for row in filled[:2]):
             self._treatments.append(series)
-        elif (
-            not numbers and filled and all(TREATMENT.match(series.text(row)) for row in filled[:2])
-        ):
-            self._treatments.append(series)
-        elif (
-            first
-            and not _ASIDE.search(title)
-            and (not numbers or series.column == 0 or _VARIABLE.match(title))
-        ):
-            self._labels.append(series)
+        elif leading and not _ASIDE.search(title):
+            if not numbers or series.column == 0 or VARIABLE.match(title):
+                self._labels[series] = not numbers or not title
 
-    def is_statistic(self, row: int) -> bool:
-        return bool(_STATISTIC.fullmatch(self._view.rows[row][0]))
-
-    def _above(self, series: Series, row: int) -> int:
-        """The row that a blank cell continues: the nearest filled one, within the same sample."""
-        rows = self._view.rows
-        while (
-            not rows[row][series.column]
-            and row > self._body[0]
-            and not any(rows[row][: series.column])
-        ):
+    def _filled(self, series: Series, row: int) -> int | None:
+        """The row with this column's text: a blank continues the row above, within one sample."""
+        rows, column = self._view.rows, series.column
+        while row > self._body[0] and not any(rows[row][: column + 1]):
             row -= 1
-        return row
+        if not rows[row][column] and series in self._labels and not self._labels[series]:
+            return None
+        return None if is_blank(rows[row][column]) or row in self._view.bands else row
 
     def describe(self, named: Named, row: int) -> Surroundings:
         view, column = self._view, named.series.column
         found = Surroundings(row)
-        for series in _nearest(self._labels, column):
-            at = self._above(series, row)
-            if not is_blank(text := series.text(at)) and not view.is_band(at):
-                found.row = at if not found.labels else found.row
-                title = " ".join(series.headings)
-                numeric = view.numeric[at][series.column] and not text[-1].isalpha()
-                is_name = not numeric or (
-                    bool(_SAMPLE.search(title))
-                    and not read_heading(title).marked_unit
-                    and "%" not in title
-                )
-                found.labels.append(Label(text, view.cell(at, series.column), title, is_name))
-        if not self._labels:
-            while not view.rows[found.row][0] and found.row > self._body[0]:
-                found.row -= 1
+        while not view.rows[found.row][0] and found.row > self._body[0]:
+            found.row -= 1
+        for series in _nearest(list(self._labels), column):
+            if (at := self._filled(series, row)) is not None:
+                found.row = max(found.row, at)
+                text, cell = series.text(at), view.cell(at, series.column)
+                if not _ASIDE.fullmatch(text.rstrip(".")):
+                    found.labels.append(Label(text, cell, self._labels[series], series.title))
         for series in _nearest(self._treatments, column):
-            at = self._above(series, row)
-            if not is_blank(text := series.text(at)):
-                quantity = parse_cell(text)
-                bare = quantity is not None and not TREATMENT.search(text)
-                found.treatments.append(f"{' '.join(series.headings)}: {text}" if bare else text)
+            if (at := self._filled(series, row)) is not None:
+                text = series.text(at)
+                bare = parse_cell(text) is not None
+                found.treatments.append(f"{series.title}: {text}" if bare else text)
                 found.cells.append(view.cell(at, series.column))
-        self._add_headings(found, named, row)
-        settings = dict(self._settings)
-        for series in _nearest(list(settings), column):
-            at = self._above(series, row)
-            if applies(settings[series], named.property) and (
-                quantity := parse_cell(series.text(at))
+        settings = self._add_headings(found, named, row)
+        places = [(self._body[0], column, self._row_setting)] if self._row_setting else []
+        for series in _nearest(list(self._settings), column):
+            if (at := self._filled(series, row)) is not None:
+                places.append((at, series.column, self._settings[series]))
+        for at, own, unit in places:
+            if (stated := _conditions(view.rows[at][own], unit)) and applies(
+                stated[0][0], named.property
             ):
-                splits = read_heading(" ".join(series.headings)).splits
-                units = (u for _, u in splits if condition_measured_in(u) == settings[series])
-                quantity = replace(quantity, unit=quantity.unit or next(units, None))
-                found.conditions.update(as_conditions(quantity))
-                found.cells.append(view.cell(at, series.column))
+                settings += stated
+                found.cells.append(view.cell(at, own))
+        text = named.series.text(row)
+        if not text[-1].isdigit() and (value := parse_cell(text)):
+            settings += stated_conditions(text[value.end :])[0]
+        found.conditions = {key: x for key, x in settings if applies(key, named.property)}
         return found
 
-    def _add_headings(self, found: Surroundings, named: Named, row: int) -> None:
+    def _add_headings(self, found: Surroundings, named: Named, row: int) -> Conditions:
         """Headings and titles across the table may name a sample, treatment or condition too."""
-        view, series = self._view, named.series
-        places = [(at, series.column) for at in series.headings.values()]
+        view, conditions = self._view, Conditions()
+        places = list(named.series.headings.values())[::-1]
         if (band := self._bands.get(row)) is not None:
             places.append((band, 0))
         for at, column in dict.fromkeys(places):
             text = view.rows[at][column]
-            if TREATMENT.search(text) and not named.property.pattern.search(text):
+            if TREATMENT.search(text) and not _FIXED_POINT.search(text):
                 found.treatments.append(text)
             else:
-                conditions = read_heading(text).conditions
-                found.conditions.update((k, x) for k, x in conditions if applies(k, named.property))
+                conditions += read_heading(text).conditions
             found.labels.append(Label(text, view.cell(at, column), is_name=False))
+        return conditions
+
+
+_FIXED_POINT = re.compile(r"annealing (?:point|temp)", re.IGNORECASE)
 
 
 def _nearest(columns: list[Series], column: int) -> list[Series]:
     """Of columns with the same headings, as in blocks side by side, the nearest on the left."""
-    nearest: dict[tuple[str, ...], Series] = {}
+    if len(columns) < 2:
+        return columns
+    nearest: dict[str | int, Series] = {}
     for series in columns:
-        key = tuple(series.headings)[-1:]
+        key = next(reversed(series.headings), series.column)
         if key not in nearest or series.column < column:
             nearest[key] = series
     return list(nearest.values())
-
-
-def caption_conditions(caption: str, found: Property, vocabulary: Vocabulary) -> dict[str, float]:
-    """Conditions that a caption states once, for this property or for the whole table."""
-    if not re.search(r"\d ?(?:K|°|deg|nm|[μµ]m|k?Hz)|oom.temp", caption):
-        return {}
-    mentions = vocabulary.mentions(caption[:1000])
-    stated: dict[str, set[float]] = {}
-    for quantity in find_quantities(caption[:1000]):
-        before = [mention for mention in mentions if mention.end <= quantity.start]
-        after = [mention for mention in mentions if mention.start == quantity.end + 1]
-        lead = caption[max(quantity.start - 40, 0) : quantity.start]
-        for name, value in as_conditions(quantity):
-            if name.startswith("temperature"):
-                owners = after or before[-1:]
-                introduced = after or not lead or re.search(r"(?:\bat|T ?=) ?$", lead)
-                if (
-                    TREATMENT.search(lead)
-                    or re.search(
-                        r"(?:ed|ion) at $", lead.replace("measured", "").replace("determined", "")
-                    )
-                    or not introduced
-                ):
-                    continue
-                if owners and owners[0].property is not found:
-                    continue
-            if applies(name, found) and not (
-                name == "wavelength" and not (before and before[-1].property is found)
-            ):
-                stated.setdefault(name, set()).add(value)
-    return {name: values.pop() for name, values in stated.items() if len(values) == 1}

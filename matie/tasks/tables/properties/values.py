@@ -3,14 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from matie.chemistry.catalogue import Property
 from matie.chemistry.quantities import Quantity, parse_cell
 from matie.chemistry.units import Unit, parse_unit
 from matie.schema import Source
+from matie.tasks.tables.properties.conditions import is_amount
 from matie.tasks.tables.properties.glossary import Glossary
 from matie.tasks.tables.properties.headings import Heading, read_heading
-from matie.tasks.tables.properties.layout import Series
+from matie.tasks.tables.properties.layout import Series, numbers_in
+
+#: The share of a series' numbers that must be plausible.
+MAJORITY = 0.6
 
 #: Units so far apart that the size of the values tells which one a heading left out.
 _TOLD_BY_SIZE = {
@@ -19,7 +24,15 @@ _TOLD_BY_SIZE = {
     "thermal_expansion_coefficient": ("1/K",),
 }
 _UNIT_IN_NOTE = re.compile(
-    r"[(\[](?:in )?((?:[^()\[\]]|\([^()]*\)){1,40})[)\]]|\bin (\S{1,12}?)[,.;)]?(?= |$)"
+    r"[(\[](?:in )?((?:[^()\[\]]|\([^()]{1,20}\)){1,40})[)\]]"
+    r"|(?:\bin|,) (\S{1,12}?)[,.;)]?(?= |$)"
+)
+_UNKNOWN_UNIT = re.compile(r"/|%|[-⁻] ?[1-3¹²³]\b|\bunits?\b|a\.u")
+_DECIMAL_COMMA = re.compile(r"\d,(?:\d{1,2}|\d{4,})\b|\b0,\d")
+_STATISTIC = re.compile(
+    r"(?:(?:est\w+ |exp\w+ |std\.? |standard )?(?:errors?|dev(?:iation)?\.?|uncertainty)|s\.?d\.?"
+    r"|accuracy|precision|difference|±)(?: ?\(.*\))?",
+    re.IGNORECASE,
 )
 
 
@@ -27,12 +40,11 @@ _UNIT_IN_NOTE = re.compile(
 class Reading:
     """Values by row. `usual` tells whether most lie where the property's values usually do."""
 
-    values: dict[int, Quantity]
+    values: dict[int, list[Quantity]]
     usual: bool
-    unit_is_printed: bool
-    #: True where the unit or the sense of a multiplier was inferred.
-    inferred: bool = False
-    context: tuple[Source, ...] = ()
+    #: True where the unit is printed nowhere in the table or its notes.
+    inferred: bool
+    context: tuple[Source, ...]
 
 
 @dataclass(frozen=True)
@@ -43,63 +55,107 @@ class _Scale:
     context: tuple[Source, ...] = ()
 
 
-def read_values(
-    series: Series,
-    headings: Sequence[Heading],
-    found: Property,
-    unit: Unit | None,
-    block: Sequence[Series],
-    glossary: Glossary,
-) -> Reading | None:
-    """None unless most of the series' numbers are plausible values of the property."""
-    numeric = series.view.numeric
-    texts = {row: series.text(row) for row in series.body if numeric[row][series.column]}
-    commas = any(re.search(r"\d,(?:\d{1,2}|\d{4,})\b|\b0,\d", text) for text in texts.values())
-    heading = _merged(headings)
-    fallback = None
-    for scale in _scales(heading, found, unit, series, block, glossary):
-        for decimal_comma in (
-            [commas] if commas or "," not in "".join(texts.values()) else [False, True]
-        ):
-            cells = {
-                r: q for r, t in texts.items() if (q := parse_cell(t, decimal_comma=decimal_comma))
+class ValueReader:
+    """Reads the series of one block."""
+
+    def __init__(self, block: Sequence[Series], glossary: Glossary) -> None:
+        self._block, self._glossary = block, glossary
+        self._view = block[0].view
+
+    @cached_property
+    def _decimal_comma(self) -> bool:
+        """Whether the table shows that "2,540" has a decimal comma."""
+        rows = zip(self._view.rows, self._view.numeric, strict=True)
+        texts = (text for row in rows for text, numeric in zip(*row, strict=True) if numeric)
+        return any("," in text and _DECIMAL_COMMA.search(text.partition("[")[0]) for text in texts)
+
+    @cached_property
+    def _rows(self) -> list[tuple[int, Unit | None]]:
+        """The rows of samples, each with any unit that its own label gives."""
+        rows = []
+        for row in self._block[0].body:
+            label = self._view.rows[row][0] or self._view.rows[row][1 % len(self._block)]
+            unit = read_heading(label).marked_unit if ")" in label or "]" in label else None
+            if unit and (is_amount(unit) or unit.text in "ABCFLMNSTVWghlms"):
+                unit = None
+            if not _STATISTIC.fullmatch(label):
+                rows.append((row, None if label[:1].isdigit() else unit))
+        return rows
+
+    def read(
+        self, series: Series, headings: Sequence[Heading], found: Property, unit: Unit | None
+    ) -> Reading | None:
+        """None unless most of the series' numbers are plausible values of the property."""
+        texts = {
+            row: numbers_in(series.text(row))
+            for row, own in self._rows
+            if self._view.numeric[row][series.column] and (own is None or found.accepts(own))
+        }
+        commas = [False]
+        if any("," in text for parts in texts.values() for text in parts):
+            commas = [True] if self._decimal_comma else [False, True]
+        heading, fallback = _merged(headings), None
+        for scale in self._scales(heading, found, unit, texts):
+            for comma in commas:
+                reading = _read(texts, comma, heading, scale, found)
+                if reading and reading.usual:
+                    return reading
+                if reading and not reading.inferred:
+                    fallback = fallback or reading
+        return fallback
+
+    def _scales(
+        self, heading: Heading, found: Property, unit: Unit | None, texts: dict[int, list[str]]
+    ) -> Iterator[_Scale]:
+        """The units and multipliers that the series may have, the likeliest first."""
+        yield from (_Scale(unit, power) for power in _powers(heading))
+        if unit or found.definition.unit is None or _UNKNOWN_UNIT.search(heading.label):
+            return
+        if noted := self._unit_in_notes(found):
+            stated, source = noted
+            for power in _powers(heading if heading.power else stated):
+                yield _Scale(stated.splits[0][1], power, context=(source,))
+        elif found.unit.is_temperature:
+            beside = {
+                other.offset: other
+                for series in self._block
+                for text in series.headings
+                if (other := read_heading(text).marked_unit) and other.is_temperature
             }
-            values = {r: v for r, q in cells.items() if (v := _value(q, heading, scale, found))}
-            if len(values) < 0.6 * len(cells) or not values:
-                continue
-            low, high = found.definition.usual or found.definition.range
-            usual = sum(low <= v.numbers[0] <= high for v in values.values()) >= 0.6 * len(values)
-            in_cells = all(cells[row].unit for row in values)
-            printed = in_cells or (scale.unit is not None and not scale.inferred)
-            reading = Reading(
-                values, usual, printed, scale.inferred and not in_cells, scale.context
-            )
-            if usual:
-                return reading
-            if not scale.inferred:
-                fallback = fallback or reading
-    return fallback
+            numbers = [parts[0] for parts in texts.values()]
+            for scale in list(beside.values()) or self._glossary.temperature_scales(numbers):
+                if len(beside) < 2:
+                    yield _Scale(scale, inferred=True)
+        else:
+            for text in _TOLD_BY_SIZE.get(found.name, ()):
+                yield from (_Scale(parse_unit(text), power, True) for power in _powers(heading))
+
+    def _unit_in_notes(self, found: Property) -> tuple[Heading, Source] | None:
+        """The one unit for this property in the table's caption or footnotes."""
+        stated = {}
+        for note in self._glossary.notes(self._view.table.index):
+            for match in _UNIT_IN_NOTE.finditer(note.text):
+                heading = read_heading(f"({match[1] or match[2]})")
+                unit = heading.splits[0][1] if heading.splits else None
+                if unit and found.accepts(unit) and unit.text != "C":
+                    source = self._glossary.document.cite(note.index, *match.span())
+                    stated[unit.scale, unit.offset, heading.power] = heading, source
+        return next(iter(stated.values())) if len(stated) == 1 else None
 
 
 def _merged(headings: Sequence[Heading]) -> Heading:
     """The multiplier, logarithm and uncertainty of a stack, each from its lowest heading."""
+    if len(headings) == 1:
+        return headings[0]
     merged = Heading(label=" ".join(heading.label for heading in headings))
     for heading in headings:
         if heading.power is not None:
-            scales_symbol = (
-                heading.power_scales_symbol
-                and bool(heading.label)
-                and not (heading.splits and not heading.splits[0][0])
-            )
+            scales_symbol = heading.power_scales_symbol and bool(heading.stem)
             merged = replace(merged, power=heading.power, power_scales_symbol=scales_symbol)
         if heading.base:
             merged = replace(merged, base=heading.base)
-        if heading.uncertainty or heading.relative_uncertainty:
-            merged = replace(
-                merged,
-                uncertainty=heading.uncertainty,
-                relative_uncertainty=heading.relative_uncertainty,
-            )
+        if heading.uncertainty:
+            merged = replace(merged, uncertainty=heading.uncertainty, relative=heading.relative)
     return merged
 
 
@@ -111,79 +167,51 @@ def _powers(heading: Heading) -> list[int | None]:
     return [power, -power]
 
 
-def _scales(
-    heading: Heading,
-    found: Property,
-    unit: Unit | None,
-    series: Series,
-    block: Sequence[Series],
-    glossary: Glossary,
-) -> Iterator[_Scale]:
-    yield from (_Scale(unit, power) for power in _powers(heading))
-    if unit is not None or found.definition.unit is None:
-        return
-    if re.search(r"[(\[/].*[/%\d]|%", heading.label):  # a unit that is unknown, not absent
-        return
-    table = series.view.table
-    if noted := _units_in_notes(found, table.index, glossary):
-        stated, source = noted
-        for power in _powers(heading if heading.power else stated):
-            yield _Scale(stated.splits[0][1], power, context=(source,))
-    elif found.unit.is_temperature:
-        others = {
-            other.offset: other
-            for neighbour in block
-            for text in neighbour.headings
-            if (other := read_heading(text).marked_unit) and other.is_temperature
-        }
-        if len(others) == 1:
-            yield _Scale(*others.values(), inferred=True)
-        elif not others and glossary.temperature_unit:
-            yield _Scale(glossary.temperature_unit, inferred=True)
-    else:
-        for text in _TOLD_BY_SIZE.get(found.name, ()):
-            yield from (_Scale(parse_unit(text), power, True) for power in _powers(heading))
+def _read(
+    texts: dict[int, list[str]], comma: bool, heading: Heading, scale: _Scale, found: Property
+) -> Reading | None:
+    values, inferred = {}, False
+    for row, parts in texts.items():
+        cells = [cell for part in parts if (cell := parse_cell(part, decimal_comma=comma))]
+        read = [value for cell in cells if (value := _value(cell, heading, scale, found))]
+        if read and len(read) == len(cells):
+            values[row] = read
+            inferred = inferred or (scale.inferred and cells[0].unit is None)
+    if not values or len(values) < MAJORITY * len(texts):
+        return None
+    low, high = found.definition.usual or found.definition.range
+    usual = sum(low <= own[0].numbers[0] <= high for own in values.values())
+    return Reading(values, usual >= MAJORITY * len(values), inferred, scale.context)
 
 
-def _units_in_notes(
-    found: Property, table: int, glossary: Glossary
-) -> tuple[Heading, Source] | None:
-    """The one unit for this property in a table's caption or footnotes."""
-    stated = {}
-    for note in glossary.notes(table):
-        for match in _UNIT_IN_NOTE.finditer(note.text):
-            heading = read_heading(f"({match[1] or match[2]})")
-            if heading.splits and found.accepts(unit := heading.splits[0][1]):
-                source = glossary.document.cite(note.index, *match.span())
-                stated[unit.scale, unit.offset, heading.power] = heading, source
-    return next(iter(stated.values())) if len(stated) == 1 else None
+def _value(cell: Quantity, heading: Heading, scale: _Scale, found: Property) -> Quantity | None:
+    """A cell with what its headings add, in the canonical unit. Its own unit comes first."""
+    if cell.unit is not None:
+        return found.convert(cell)
+    if scale.unit is None and found.definition.unit is not None:
+        return None
+    printed, error = cell.printed, cell.uncertainty
+    if cell.value and error and printed.endswith(")") and error > abs(cell.value) / 2:
+        error = None  # "72 (71)" is a second value
+    if error is None and cell.value is not None and heading.uncertainty:
+        error = heading.uncertainty * (abs(cell.value) if heading.relative else 1)
+    if heading.base:
+        if max(map(abs, cell.numbers)) > 99:
+            return None
+        cell, error = _raised(cell, heading.base), None
+        base = "e" if 2 < max(heading.base, 1 / heading.base) < 3 else "10"
+        printed = f"{base}^{'' if heading.base > 1 else '-'}({printed})"
+    power = scale.power if cell.power is None else None
+    if power:
+        printed += f" × 10^{power}"
+    if scale.unit is not None and not scale.inferred:
+        printed += f" {scale.unit.text}"
+    cell = replace(cell, unit=scale.unit, printed=printed, uncertainty=error)
+    return found.convert(cell.scaled(10.0**power) if power else cell)
 
 
-def _value(quantity: Quantity, heading: Heading, scale: _Scale, found: Property) -> Quantity | None:
-    printed = quantity.printed
-    if quantity.unit is None:
-        if quantity.uncertainty is None and quantity.value is not None:
-            relative = heading.relative_uncertainty
-            error = heading.uncertainty or (relative and abs(quantity.value) * relative)
-            quantity = replace(quantity, uncertainty=error) if error else quantity
-        if heading.base:
-            if max(map(abs, quantity.numbers)) > 99:
-                return None
-            quantity = _raised(quantity, heading.base)
-            printed = f"{'e' if 2 < max(heading.base, 1 / heading.base) < 3 else 10}^{'' if heading.base > 1 else '-'}({printed})"
-        if scale.power and quantity.power is None:
-            quantity = quantity.scaled(10.0**scale.power)
-            printed += f" × 10^{scale.power}"
-        if scale.unit is not None and not scale.inferred:
-            printed += f" {scale.unit.text}"
-        quantity = replace(quantity, unit=scale.unit, printed=printed)
-    return found.convert(quantity)
-
-
-def _raised(quantity: Quantity, base: float) -> Quantity:
+def _raised(cell: Quantity, base: float) -> Quantity:
     """Undoes a logarithm. Its uncertainty would be lopsided, so only `printed` keeps it."""
-    value, low, high = (
-        x if x is None else base**x for x in (quantity.value, quantity.min, quantity.max)
-    )
+    value, low, high = (x if x is None else base**x for x in (cell.value, cell.min, cell.max))
     low, high = (low, high) if base > 1 else (high, low)
-    return replace(quantity, value=value, min=low, max=high, uncertainty=None)
+    return replace(cell, value=value, min=low, max=high)

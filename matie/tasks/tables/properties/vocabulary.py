@@ -7,12 +7,13 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from matie.chemistry.catalogue import Catalogue, Property, name_pattern
+from matie.chemistry.units import Unit
 
 Strength = Literal["strong", "weak", "rare"]
 
 #: What may trail a symbol and leave its meaning alone: an index, a method, a part of a peak.
 _QUALIFIER = re.compile(
-    r"(?:[-_,.]?(?:[1-9]\d{0,3}(?:\.\d+)?(?:-\d{2,4})?|I{1,3}|IV|['′*]|on(?:set)?|peak|mid(?:point)?"
+    r"(?:[-_,.]?(?:\d{1,4}+(?:\.\d++)?(?:-\d{2,4})?|I{1,3}|IV|['′*]|on(?:set)?|peak|mid(?:point)?"
     r"|end|exp(?:t|erimental)?|meas(?:ured)?|obs|cal(?:c|culated)?|th(?:eor?t?)?|dil(?:ato)?|av[eg]?"
     r"|DSC|DTA|DMA|TMA|dc|DC|ac|AC|RT|bulk|tot(?:al)?|opt|dir(?:ect)?|ind(?:irect)?|glass))+\.?"
 )
@@ -20,7 +21,7 @@ _QUALIFIER = re.compile(
 _DERIVED = re.compile(
     r"\b(?:differences?|changes?|errors?|deviations?|s\.?d\.?|std|uncertaint\w+|width|shifts?|slope"
     r"|increase|decrease|increment|variation|reduced|relative|normali[sz]ed|interval|retention"
-    r"|gradient|derivative|contribution|factor|loss|enthalpy of|per cent change)\b|[Δ∆]",
+    r"|gradient|derivative|contribution|loss|enthalpy of|per cent change)\b|[Δ∆]",
     re.IGNORECASE,
 )
 _ARITHMETIC = re.compile(
@@ -40,6 +41,7 @@ def squeeze(text: str) -> str:
     return re.sub(r"[\s_{}$]", "", text)
 
 
+@lru_cache(maxsize=4096)
 def is_derived(label: str) -> bool:
     """True for "ΔTg", "Tx − Tg", "Tg/Tl" and "error in density"."""
     return bool(_DERIVED.search(label) or _ARITHMETIC.search(label))
@@ -71,6 +73,7 @@ class Vocabulary:
                 for symbol in symbols:
                     self._symbols[squeeze(symbol)].append((found, strength))
         self.mentions = lru_cache(maxsize=4096)(self._mentions)
+        self.is_of_use = lru_cache(maxsize=1024)(self._is_of_use)
         self.symbols = lru_cache(maxsize=4096)(self._listed_symbols)
 
     def _mentions(self, text: str) -> list[Mention]:
@@ -90,8 +93,13 @@ class Vocabulary:
             key=lambda mention: mention.start,
         )
 
+    def _is_of_use(self, unit: Unit) -> bool:
+        return any(found.accepts(unit) for found in self.properties)
+
     def is_named_in(self, found: Property, lowered: str) -> bool:
-        """Whether a long, lower-case text uses one of the property's names."""
+        """Whether a long, lower-case text uses one of the property's names or topics."""
+        if touches(found, lowered):
+            return True
         for stem in {_stem(name) for name in found.definition.names}:
             at = -1
             for _ in range(200):
@@ -110,7 +118,9 @@ class Vocabulary:
                 if symbol not in self._symbols:
                     continue
                 remark = end > 1 and re.match(" ?".join(map(re.escape, symbol)) + "[ -]", part)
-                if not rest or remark or _QUALIFIER.fullmatch(rest):
+                # With a one-letter symbol, an index makes another quantity: n2, E1.
+                indexed = end == 1 and re.fullmatch("[1-9]", rest)
+                if not rest or remark or (_QUALIFIER.fullmatch(rest) and not indexed):
                     return [(symbol, *entry) for entry in self._symbols[symbol]]
         return []
 
@@ -123,6 +133,10 @@ def symbol_parts(label: str) -> Iterator[str]:
         for part in [first[words.end() :], *rest[:1]]:
             if len(squeeze(part.rstrip(")]"))) > 1:
                 yield part.rstrip(")]")
+
+
+def touches(found: Property, lowered: str) -> bool:
+    return any(topic in lowered for topic in found.definition.topics)
 
 
 def excluded(found: Property, text: str) -> bool:

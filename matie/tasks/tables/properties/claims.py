@@ -1,0 +1,120 @@
+"""The properties that a stack of headings may stand for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from matie.chemistry.catalogue import Property
+from matie.chemistry.units import Unit
+from matie.tasks.tables.properties.glossary import Glossary
+from matie.tasks.tables.properties.headings import Heading
+from matie.tasks.tables.properties.vocabulary import (
+    Strength,
+    excluded,
+    is_derived,
+    squeeze,
+    symbol_parts,
+)
+
+#: The prefactor of an Arrhenius fit, and σT, share the conductivity's symbol.
+_NOT_CONDUCTIVITY = re.compile(r"[σs] ?(?:[0o](?![.\d])|(?:dc|ac)? ?[*·×]? ?T\b)")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A property and the unit that the headings give it. No `strength` means that they name it."""
+
+    property: Property
+    unit: Unit | None
+    strength: Strength | None = None
+    symbol: str = ""
+
+
+def claims(headings: Sequence[Heading], table: int, glossary: Glossary) -> Iterator[list[Claim]]:
+    """Groups of rival claims, to be tried in turn: each name, then all symbols."""
+    if not headings or is_derived(headings[-1].stem):
+        return
+    text = " ".join(heading.label for heading in headings)
+    if "moduli" in text.lower():  # under "Elastic moduli", the symbol says which
+        yield list(_by_symbol(headings, text, glossary))
+    yield from ([claim] for claim in _by_name(headings, text, glossary))
+    listed = list(_by_symbol(headings, text, glossary))
+    if any(claim.strength == "strong" for claim in listed):
+        yield listed
+    yield [*listed, *_by_definition(headings, text, table, glossary, everywhere=not listed)]
+
+
+def _by_name(headings: Sequence[Heading], text: str, glossary: Glossary) -> Iterator[Claim]:
+    labels = [(level, heading.label) for level, heading in enumerate(headings)][::-1]
+    if len(headings) > 1:  # a name may be broken over two rows
+        labels.append((0, text))
+    for level, label in labels:
+        for found, *_ in glossary.vocabulary.mentions(label):
+            if not excluded(found, text) and not is_derived(headings[level].stem):
+                for unit in _units(found, headings, level, named=True):
+                    yield Claim(found, unit)
+
+
+def _labels(headings: Sequence[Heading]) -> Iterator[tuple[int, str, Unit | None]]:
+    """Each way to read a heading as a label and a unit, from the lowest heading up."""
+    for level in reversed(range(len(headings))):
+        heading = headings[level]
+        for label, unit in (*heading.splits, (heading.label, None)):
+            if label and not _NOT_CONDUCTIVITY.match(label):
+                yield level, label, unit
+
+
+def _by_symbol(headings: Sequence[Heading], text: str, glossary: Glossary) -> Iterator[Claim]:
+    lowest = None
+    for level, label, own in _labels(headings):
+        for symbol, found, strength in glossary.vocabulary.symbols(label):
+            if lowest in (None, level) and not excluded(found, text) and not is_derived(label):
+                for unit in _symbol_units(found, headings, level, own):
+                    lowest = level
+                    yield Claim(found, unit, strength, symbol)
+
+
+def _by_definition(
+    headings: Sequence[Heading], text: str, table: int, glossary: Glossary, everywhere: bool
+) -> Iterator[Claim]:
+    """Symbols of the paper's own. A bare letter counts only as the table's notes define it."""
+    for level, label, own in _labels(headings):
+        symbol = squeeze(next(symbol_parts(label)))
+        if not 0 < len(symbol) <= 6 or not symbol[0].isalpha() or is_derived(label):
+            continue
+        if own and not glossary.vocabulary.is_of_use(own):
+            continue
+        far = everywhere and own is not None and len(symbol) > 1
+        for gloss in glossary.glosses(symbol, None if far else table):
+            if gloss.property and not excluded(gloss.property, text):
+                for unit in _symbol_units(gloss.property, headings, level, own):
+                    yield Claim(gloss.property, unit, "rare", symbol)
+
+
+def _symbol_units(
+    found: Property, headings: Sequence[Heading], level: int, own: Unit | None
+) -> list[Unit | None]:
+    if own is None:
+        return _units(found, headings, level, named=False)
+    marked = headings[level].marked_unit
+    clash = marked and len(marked.text) > 1 and not (found.accepts(marked) or marked.is_temperature)
+    return [own] if found.accepts(own) and not clash else []
+
+
+def _units(
+    found: Property, headings: Sequence[Heading], level: int, *, named: bool
+) -> list[Unit | None]:
+    """The unit that the headings give a property: [None] for none, and [] for a wrong one."""
+    for i in reversed(range(len(headings))):
+        heading = headings[i]
+        alone = next((unit for label, unit in heading.splits if not label and i != level), None)
+        if named or i != level:
+            for _, unit in heading.splits:
+                if found.accepts(unit) and (named or unit in (heading.marked_unit, alone)):
+                    return [unit]
+        if i >= level and (wrong := heading.marked_unit or alone):
+            # A lone letter may be a symbol, as in "Poisson's ratio (s)", or a sample.
+            letter = len(wrong.text) == 1 and wrong.text not in "%K"
+            if not letter or not (named or i > level):
+                return []
+    return [None]
