@@ -1,0 +1,127 @@
+"""What a page is made of. Lengths are in points; x grows rightwards and y downwards."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from matie.ingest import scripts
+
+Point = tuple[float, float]
+
+
+def upright(x: float, y: float, turns: int) -> Point:
+    """A point of PDF space in the frame of text that is turned `turns` quarters to the left."""
+    return ((x, -y), (y, x), (-x, y), (-y, -x))[turns]
+
+
+class Word(NamedTuple):
+    """Characters of one size on one baseline, `y`, without white space between them."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    bold: bool
+    spaced: bool
+
+
+class Rule(NamedTuple):
+    """A line drawn at the height `y`. A vertical one is stored with the axes swapped."""
+
+    y: float
+    left: float
+    right: float
+
+
+class Extent(Protocol):
+    @property
+    def left(self) -> float: ...
+    @property
+    def right(self) -> float: ...
+
+
+def overlap(a: Extent, b: Extent) -> float:
+    """The width that two things share; negative by the gap between them."""
+    return min(a.right, b.right) - max(a.left, b.left)
+
+
+def middle(extent: Extent) -> float:
+    return (extent.left + extent.right) / 2
+
+
+class Line:
+    """Words that follow each other closely, with their sub- and superscripts."""
+
+    __slots__ = ("_text", "left", "right", "size", "words", "y")
+
+    def __init__(self, words: list[Word]) -> None:
+        self.words = words
+        self.left = min(word.left for word in words)
+        self.right = max(word.right for word in words)
+        worded = [word for word in words if word.text[0].isalnum()] or words
+        floor = 0.9 * max(word.size for word in worded)
+        full = sorted((word.y, word.size) for word in worded if word.size >= floor)
+        if len(full) == 1 and len(worded) > 4:  # a drop capital, or one large symbol
+            full = sorted((word.y, word.size) for word in worded) if len(words) > 7 else full
+        self.y, self.size = full[len(full) // 2]
+        self._text: str | None = None
+
+    @property
+    def bold(self) -> bool:
+        return all(
+            word.bold for word in self.words if word.text[0].isalpha() and word.text.isascii()
+        ) and any(word.bold for word in self.words)
+
+    @property
+    def text(self) -> str:
+        """The marked text."""
+        if self._text is None:
+            self._text = self._compose()
+        return self._text
+
+    def _compose(self) -> str:
+        parts = []
+        edge, y, size = self.words[0].right, self.y, self.size
+        for word in self.words:
+            text, rise = word.text, (y - word.y) / size
+            small = word.size < 0.9 * size
+            if rise > (0.15 if small else 0.28) and (small or text[0].isalnum()):
+                text = scripts.sup(text)
+            elif small and rise < -0.07:
+                text = scripts.sub(text)
+            gap = (word.left - edge) / size
+            if parts and (gap > 0.14 or (word.spaced and gap > 0.05)):
+                parts.append(" ")
+            parts.append(text)
+            edge = max(edge, word.right)
+        return "".join(parts)
+
+
+def joined(lines: Iterable[Line]) -> Line:
+    """One line from several that stand side by side."""
+    return Line([word for line in sorted(lines, key=lambda x: x.left) for word in line.words])
+
+
+def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
+    """`lines` grouped by baseline, from the top, each group from the left."""
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.y):
+        if rows and line.y - rows[-1][0].y < 0.36 * max(line.size, rows[-1][0].size):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [sorted(row, key=lambda line: line.left) for row in rows]
+
+
+@dataclass
+class Page:
+    """The text of a page that runs in one direction, turned upright."""
+
+    number: int
+    turns: int
+    top: float
+    bottom: float
+    lines: list[Line]
+    rules: Sequence[Rule] = field(default_factory=list)
+    uprights: Sequence[Rule] = field(default_factory=list)

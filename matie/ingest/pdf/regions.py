@@ -1,0 +1,312 @@
+"""Finding a table on a page from its caption."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from matie.ingest.pdf.geometry import Line, Page, Rule, joined, middle, overlap, rows_of
+from matie.ingest.pdf.lines import gutter
+from matie.ingest.tables import TABLE_LABEL, is_caption, is_figure_caption, opens_note
+
+Row = list[Line]
+CONTINUED = re.compile(r"\W*(?:cont\b|cont'd|continued)|.*\(cont(?:inued|'d|\.)\)", re.IGNORECASE)
+
+
+@dataclass
+class Region:
+    """The lines of a table's body, and the width that it takes."""
+
+    left: float
+    right: float
+    rows: list[Row]
+    rules: list[Rule]
+    distance: float = 0.0
+    caption: list[Line] = field(default_factory=list)
+    notes: list[Line] = field(default_factory=list)
+
+
+def labels(page: Page) -> list[Line]:
+    """The lines that begin like a table's caption, from the top."""
+    starts = (line for line in page.lines if line.words[0].text[0] in "TSEA")
+    return sorted((line for line in starts if TABLE_LABEL.match(line.text)), key=lambda x: x.y)
+
+
+def captioned_regions(page: Page) -> Iterator[Region]:
+    """The tables of a page. Their lines are taken off the page."""
+    x = gutter(page.lines)
+    for label in labels(page):
+        if label not in page.lines or _continues_sentence(page, label):
+            continue
+        caption, used = _caption(page, label, x)
+        if not (is_caption(caption[0].text) or CONTINUED.match(TABLE_LABEL.sub("", label.text))):
+            continue
+        others = [line for line in page.lines if line not in used]
+        below = _beside(page, others, caption) or _adjoining(page, others, caption, x, 1)
+        above = _adjoining(page, others, caption, x, -1)
+        if above and (not below or (len(above.rules) > 1 and above.distance < below.distance + 4)):
+            below = above
+        if below:
+            below.caption = caption
+            page.lines = others
+            take(page, below)
+            yield below
+
+
+def continuation(page: Page, earlier: Region) -> Region | None:
+    """The rows at the top of `page`, if they may be more of a table from the page before."""
+    top = min((line.y - 2 * line.size for line in page.lines), default=0)
+    return _scan(page, page.lines, Rule(top, earlier.left, earlier.right), 1)
+
+
+def take(page: Page, region: Region) -> None:
+    """Removes a table from the page, with the notes under it."""
+    used = {line for row in region.rows for line in row}
+    last = max((region.rows[-1][0], *region.caption), key=lambda line: line.y)
+    y = max([last.y, *(rule.y for rule in region.rules)])
+    size = region.rows[-1][0].size
+    prose = max((line.size for line in page.lines if len(line.words) > 8), default=size)
+    wide = Rule(0, min(region.left, last.left) - 30, region.right + 10)
+    beneath = (line for line in page.lines if line.y > last.y and line not in used)
+    for row in rows_of(
+        line for line in beneath if overlap(line, wide) > 0.5 * (line.right - line.left)
+    ):
+        line = joined(row)
+        gap = (line.y - y) / size
+        is_small = line.size < min(prose - 0.4, size + 0.3)
+        if region.notes and line.size < region.notes[-1].size + 0.3 and gap < 1.45:
+            is_small = is_small or not region.notes[-1].text.endswith(".")
+        is_note = gap < 2.6 if opens_note(line.text) else is_small and gap < 2 and len(row) < 3
+        if not is_note or _is_boundary(row):
+            break
+        region.notes.append(line)
+        used.update(row)
+        y = line.y
+    page.lines = [line for line in page.lines if line not in used]
+
+
+def _continues_sentence(page: Page, label: Line) -> bool:
+    """As in "... are given in / Table 2. The glasses ..."."""
+    return not label.words[0].bold and any(
+        0 < label.y - line.y < 1.5 * label.size
+        and overlap(line, label) > 0
+        and abs(line.size - label.size) < 0.2
+        and re.search(r"\b(?:in|of|see|and|from|to|also)$", line.text)
+        for line in page.lines
+    )
+
+
+def _caption(page: Page, label: Line, x: float | None) -> tuple[list[Line], set[Line]]:
+    """The caption's whole lines, and the lines of the page that they were made of."""
+    caption: list[Line] = []
+    used: set[Line] = set()
+    limit = _side_rule(page, [label])
+    for row in rows_of(line for line in page.lines if -2 < line.y - label.y < 30 * label.size):
+        if limit:
+            row = [line for line in row if line.right < limit.left]
+        start = caption[-1] if caption else label
+        if not (chain := _chain(row, label, start, x)):
+            continue
+        line = joined(chain)
+        if caption:
+            alone = TABLE_LABEL.fullmatch(start.text) is not None
+            pitch = 2.6 if alone else 2.1 if not start.text.endswith(".") else 1.5
+            if (
+                line.y - start.y > pitch * start.size
+                or (abs(line.size - start.size) > 0.4 and not alone)
+                or _is_tabular(chain, 1.5)
+                or _is_boundary(chain)
+                or (len(row) > len(chain) and _shares_column(row, chain, x))
+                or any(start.y + 1 < r.y < line.y and overlap(r, line) > 20 for r in page.rules)
+            ):
+                break
+        caption.append(line)
+        used.update(chain)
+    return caption or [label], used | {label}
+
+
+def _shares_column(row: Row, chain: Row, x: float | None) -> bool:
+    return any(
+        line not in chain
+        and line.left > chain[0].left
+        and (x is None or (line.left < x) == (chain[0].left < x))
+        for line in row
+    )
+
+
+def _chain(row: Row, label: Line, above: Line, x: float | None) -> Row:
+    """The lines of `row` that are under `above`, and those that justified spaces part from them."""
+    chain: Row = []
+    for line in row:
+        if not chain:
+            if line is label or (label not in row and overlap(line, above) > -line.size):
+                chain.append(line)
+            continue
+        reach = 6 if chain == [label] and TABLE_LABEL.fullmatch(label.text) else 2.5
+        across_gutter = x is not None and chain[-1].right < x < line.left
+        if overlap(line, above) > 0 or (
+            line.left - chain[-1].right < reach * line.size and not across_gutter
+        ):
+            chain.append(line)
+    return chain
+
+
+def _side_rule(page: Page, caption: Sequence[Line]) -> Rule | None:
+    """The top rule of a table whose caption stands in the margin beside it."""
+    first = caption[0]
+    if first.right - first.left > 22 * first.size or any(
+        0 < rule.y - first.y < 7 * first.size and rule.left < first.left + 20 < rule.right
+        for rule in page.rules
+    ):
+        return None
+    beside = (
+        rule
+        for rule in page.rules
+        if -1.6 * first.size < rule.y - first.y < 0.3 * first.size
+        and 0 < rule.left - first.right < 12 * first.size
+        and rule.right - rule.left > 15 * first.size
+    )
+    return next(beside, None)
+
+
+def _beside(page: Page, lines: Sequence[Line], caption: Sequence[Line]) -> Region | None:
+    rule = _side_rule(page, caption)
+    return rule and _scan(page, lines, rule._replace(y=rule.y - 1), 1)
+
+
+def _adjoining(
+    page: Page, lines: Sequence[Line], caption: Sequence[Line], x: float | None, way: int
+) -> Region | None:
+    """The table under the caption (`way` 1) or over it (-1)."""
+    em = caption[0].size
+    edge = caption[-1].y + 0.2 * em if way > 0 else caption[0].y - 0.75 * em
+    text = Rule(edge, min(line.left for line in caption), max(line.right for line in caption))
+    column = _column(lines, text, x, way)
+    near = sorted(
+        (
+            rule
+            for rule in page.rules
+            if 0 < (rule.y - edge) * way < 7 * em
+            and rule.right - rule.left > 6 * em
+            and (overlap(rule, text) > 0 or column.left <= rule.left < rule.right <= column.right)
+        ),
+        key=lambda rule: abs(rule.y - edge),
+    )
+    widths = [*near[:1], *sorted(near, key=lambda rule: rule.left - rule.right)[:1], column]
+    for width in widths:
+        if region := _scan(page, lines, width._replace(y=edge), way):
+            return region
+    return None
+
+
+def _column(lines: Sequence[Line], caption: Rule, x: float | None, way: int) -> Rule:
+    """The width that a table without rules may take: its caption's column, or the page."""
+    whole = Rule(caption.y, -1e5, 1e5)
+    if x is None or caption.left < x < caption.right:
+        return whole
+    own = whole._replace(right=x) if caption.left < x else whole._replace(left=x)
+    facing = rows_of(
+        line for line in lines if 0 < (line.y - caption.y) * way < 40 and overlap(line, own) < 0
+    )
+    return (
+        whole
+        if facing and all(_is_tabular(row, 1) or len(row[0].words) < 4 for row in facing)
+        else own
+    )
+
+
+def _scan(page: Page, lines: Sequence[Line], start: Rule, way: int) -> Region | None:
+    """Takes rows from `start` on, until prose, a caption or a gap; then back to the last rule."""
+    rules = [
+        r
+        for r in page.rules
+        if (r.y - start.y) * way > 0 and overlap(r, start) > 0.6 * (r.right - r.left)
+    ]
+    full = [r for r in rules if r.right - r.left > 0.93 * (start.right - start.left)][::way]
+    ahead = (line for line in lines if (line.y - start.y) * way > 0 and overlap(line, start) > 0)
+    rows: list[Row] = []
+    y, stop = start.y, None
+    for row in rows_of(ahead)[::way]:
+        em = row[0].size
+        steps = sorted([y, row[0].y, *(r.y for r in rules if (r.y - y) * (r.y - row[0].y) < 0)])
+        closed = len(rows) > 1 and len(steps) > 2
+        if (
+            max(b - a for a, b in pairwise(steps)) > (2.8 if closed else 4.5) * em
+            or min(row[0].left - start.left, start.right - row[-1].right) < -1.5 * em
+            or _is_boundary(row)
+            or _is_prose(row, rows, start)
+            or (way > 0 and len(rows) > 1 and not _is_tabular(row, 1.5) and _is_note(row, closed))
+        ):
+            stop = row[0].y - 0.5 * em
+            break
+        rows.append(row)
+        y = row[0].y
+    if not rows:
+        return None
+    em = rows[0][0].size
+    full = [
+        r for r in full if (r.y - y) * way < 3 * em and (stop is None or (stop - r.y) * way > 0)
+    ]
+    rows = _trimmed(rows, full, way)
+    if sum(len(row) > 1 for row in rows) < (1 if len(full) > 1 and len(rows) > 1 else 2):
+        return None
+    first = min([abs(rows[0][0].y - 0.3 * em - start.y), *(abs(r.y - start.y) for r in full)])
+    rows = rows[::way]
+    kept = [r for r in rules if rows[0][0].y - 2.5 * em < r.y < rows[-1][0].y + 2 * em]
+    left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
+    if full:
+        left, right = start.left, start.right
+    return Region(left, right, rows, kept, first)
+
+
+def _trimmed(rows: list[Row], full: Sequence[Rule], way: int) -> list[Row]:
+    """`rows` without what lies past the closing rule, or past the last row of cells."""
+    inside = [row for row in rows if full and (full[-1].y - row[0].y) * way > 0]
+    rest = rows[len(inside) :]
+    em = rows[0][0].size
+    ruled_twice = sum((rule.y - rows[0][0].y) * way > 0 for rule in full) > 1
+    if len(inside) > 1 and (ruled_twice or not rest or not _is_tabular(rest[0], 1)):
+        goes_on = rest and len(rest[0]) >= max(len(inside[-1]), 3)
+        if not goes_on or abs(rest[0][0].y - inside[-1][0].y) > 2.2 * em:
+            return inside
+    for index in range(max(len(inside), 2), len(rows)):
+        gap, before = (abs(rows[i][0].y - rows[i - 1][0].y) for i in (index, index - 1))
+        if abs(rows[index][0].size - rows[index - 1][0].size) > 1.5 or gap > max(
+            2.6 * em, 2.2 * before
+        ):
+            rows = rows[:index]
+            break
+    while rows and len(rows[-1]) < 2:
+        rows = rows[:-1]
+    return rows
+
+
+def _is_tabular(row: Row, ems: float) -> bool:
+    return any(b.left - a.right > ems * a.size for a, b in pairwise(row))
+
+
+def _is_boundary(row: Row) -> bool:
+    return is_figure_caption(row[0].text) or (
+        is_caption(joined(row).text) and not (len(row) > 2 and _is_tabular(row[1:], 2.5))
+    )
+
+
+def _is_note(row: Row, after_rule: bool) -> bool:
+    text = joined(row).text
+    return opens_note(text) and (after_rule or not text[0].isalnum()) and len(text.split()) > 1
+
+
+def _is_prose(row: Row, earlier: Sequence[Row], width: Rule) -> bool:
+    if _is_tabular(row, 1.5):
+        return False
+    text = joined(row).text
+    if len(re.findall(r"\b[a-z]{2,}\b", text)) < 4:
+        return False
+    cells = next((cells for cells in reversed(earlier) if len(cells) > 1), None)
+    if cells is None:
+        return row[-1].right - row[0].left > 0.8 * min(width.right - width.left, 28 * row[0].size)
+    line = joined(row)
+    covered = sum(
+        line.left < middle(cell) < line.right or overlap(cell, line) > 0 for cell in cells
+    )
+    return covered > 1 and line.right - line.left > 0.75 * (cells[-1].right - cells[0].left)

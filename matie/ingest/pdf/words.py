@@ -1,0 +1,140 @@
+"""The words of a page, with their sizes and positions."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from itertools import pairwise
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from matie.ingest.entities import SYMBOL_PRIVATE_USE
+from matie.ingest.pdf.drawing import hidden_text
+from matie.ingest.pdf.geometry import Point, Word, upright
+
+#: PDFium writes a hyphen at the end of a line as U+FFFE or U+0002, with no line break after it.
+_WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")
+_BOLD = re.compile(rb"bold|black|heavy|demi|medi\b|cmbx|sfbx|[.\-]s?bi?\b|-bd", re.IGNORECASE)
+_CHARACTERS: dict[int, int | str] = {
+    **dict.fromkeys((*range(32), *range(0xFDD0, 0xFDF0)), "\ufffd"),
+    **SYMBOL_PRIVATE_USE,
+    **dict.fromkeys((0x02, 0xAD, 0xFFFE), "-"),
+}
+
+
+class _Style(NamedTuple):
+    turns: int | None
+    size: float
+    bold: bool
+    y: float
+
+
+_UNSEEN = _Style(None, 0, False, 0)
+
+
+def page_words(page: pdfium.PdfPage) -> dict[int, list[Word]]:
+    """The words in drawing order, by the quarter turns of their direction."""
+    textpage = page.get_textpage()
+    try:
+        return _Words(textpage, hidden_text(page)).read()
+    finally:
+        textpage.close()
+
+
+class _Words:
+    """Asks PDFium about single characters only where a word changes its font or position."""
+
+    def __init__(self, textpage: pdfium.PdfTextPage, hidden: set[bytes]) -> None:
+        self._textpage = textpage
+        self._handle = textpage.raw
+        self._styles = dict.fromkeys(hidden, _UNSEEN)
+        self._box = raw.FS_RECTF()
+        self._matrix = raw.FS_MATRIX()
+        self._name = ctypes.create_string_buffer(128)
+
+    def read(self) -> dict[int, list[Word]]:
+        found: dict[int, list[Word]] = defaultdict(list)
+        text, owner = self._text(), self._owner
+        for match in _WORD.finditer(text):
+            start, stop = match.span()
+            first, spaced = owner(start), text[start - 1 : start] in (" ", "\xa0")
+            if stop - start > 1 and owner(stop - 1) != first:
+                for index in range(start + 1, stop):
+                    if (this := owner(index)) != first:
+                        self._add(found, text[start:index], start, first, spaced)
+                        start, first, spaced = index, this, False
+            self._add(found, text[start:stop], start, first, spaced)
+        return found
+
+    def _text(self) -> str:
+        """One character for each of PDFium's indices."""
+        count = self._textpage.count_chars()
+        text: str = self._textpage.get_text_range() if count else ""
+        if len(text) == count:
+            return text
+        codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
+        return "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+
+    def _owner(self, index: int) -> bytes:
+        return bytes(raw.FPDFText_GetTextObject(self._handle, index))
+
+    def _add(
+        self, found: dict[int, list[Word]], text: str, start: int, owner: bytes, spaced: bool
+    ) -> None:
+        if owner not in self._styles:
+            self._styles[owner] = self._style(start)
+        turns, size, bold, y = self._styles[owner]
+        if turns is None:
+            return
+        left, right = self._extent(start, turns)
+        if len(text) > 1:
+            right = max(right, self._extent(start + len(text) - 1, turns)[1])
+            if right - left > 0.6 * size * len(text) and self._has_holes(
+                start, len(text), turns, size
+            ):
+                for offset, character in enumerate(text):
+                    self._add(found, character, start + offset, owner, spaced and not offset)
+                return
+        if not (text.isascii() and text.isprintable()):
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            text = text.translate(_CHARACTERS)
+            if max(text) >= "\U0001d400":  # a formula's italic letters
+                text = unicodedata.normalize("NFKC", text)
+        found[turns].append(Word(text, left, right, y, size, bold, spaced))
+
+    def _has_holes(self, start: int, length: int, turns: int, size: float) -> bool:
+        """Equation editors draw all digits at once, then the signs that go between them."""
+        extents = (self._extent(index, turns) for index in range(start, start + length))
+        return any(b[0] - a[1] > 0.15 * size for a, b in pairwise(extents))
+
+    def _extent(self, index: int, turns: int) -> Point:
+        box = self._box
+        raw.FPDFText_GetLooseCharBox(self._handle, index, box)
+        if not turns:
+            return box.left, box.right
+        ends = upright(box.left, box.bottom, turns)[0], upright(box.right, box.top, turns)[0]
+        return min(ends), max(ends)
+
+    def _style(self, index: int) -> _Style:
+        matrix, handle = self._matrix, self._handle
+        raw.FPDFText_GetMatrix(handle, index, matrix)
+        quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+        height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (
+            math.hypot(matrix.a, matrix.b) or 1
+        )
+        size = abs(raw.FPDFText_GetFontSize(handle, index)) * height
+        if abs(quarters - round(quarters)) > 0.05 or not size > 0:  # a watermark, a slanted label
+            return _UNSEEN
+        x, y = ctypes.c_double(), ctypes.c_double()
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        self._name.value = b""
+        raw.FPDFText_GetFontInfo(handle, index, self._name, len(self._name), None)
+        turns = round(quarters) % 4
+        bold = _BOLD.search(self._name.value) is not None
+        if size < 2:  # a Type 3 font is scaled by a matrix of its own
+            raw.FPDFText_GetLooseCharBox(handle, index, self._box)
+            size = max(size, abs(self._box.top - self._box.bottom))
+        return _Style(turns, size, bold, upright(x.value, y.value, turns)[1])
