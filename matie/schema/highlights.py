@@ -1,10 +1,40 @@
 """Sentences selected by screening."""
 
-from matie.schema.records import Record
+import hashlib
+from typing import Any
+
+from matie.schema.base import Frozen
+from matie.schema.records import PropertyRecord, Record
+from matie.schema.source import TextSource
+
+
+class Trigger(Frozen):
+    """Words that made one of a screen's models say yes.
+
+    Where they are an abbreviation, `definition` cites the paper's long form.
+    """
+
+    entity: str
+    functions: tuple[str, ...]
+    source: TextSource
+    definition: TextSource | None = None
 
 
 class HighlightRecord(Record):
-    """A selected sentence (`source`) and the sentences around it (`context`)."""
+    """A selected sentence (`source`) and the sentences around it (`context`).
+
+    `materials` are those named in the sentence or, failing that, in the nearest one that names
+    any. `properties` are the records whose value stands in the sentence.
+    """
 
     screen: str
+    triggers: tuple[Trigger, ...] = ()
+    materials: tuple[str, ...] = ()
+    properties: tuple[PropertyRecord, ...] = ()
     property_ids: tuple[str, ...] = ()
+
+    def model_post_init(self, context: Any, /) -> None:
+        """The id depends on the sentence and the screen, not on what was found in it."""
+        if not self.id:
+            identity = self.model_dump_json(include={"document", "source", "screen"}).encode()
+            self.__dict__["id"] = hashlib.blake2b(identity, digest_size=10).hexdigest()

@@ -1,0 +1,1 @@
+"""Screens papers down to the sentences that matter, after Keller (2022)."""
