@@ -69,14 +69,19 @@ class Quantity:
         def convert(x: float | None, difference: bool = False) -> float | None:
             return None if x is None else source.convert(x, target, difference=difference)
 
-        return replace(
-            self,
-            value=convert(self.value),
-            min=convert(self.min),
-            max=convert(self.max),
-            uncertainty=convert(self.uncertainty, difference=True),
-            unit=unit,
-            ends=tuple(end._converted(source, target, unit) for end in self.ends),
+        return Quantity(
+            self.start,
+            self.end,
+            self.printed,
+            convert(self.value),
+            convert(self.min),
+            convert(self.max),
+            convert(self.uncertainty, difference=True),
+            unit,
+            self.approximate,
+            self.group,
+            self.ends and tuple(end._converted(source, target, unit) for end in self.ends),
+            self.power,
         )
 
 
@@ -282,7 +287,7 @@ class _Scanner:
                     this = _sharing(this, after, after.unit)
             else:
                 group = i
-            quantities[i] = replace(this, group=group)
+            quantities[i] = replace(this, group=group) if group else this
         return quantities
 
     def _continues(self, this: Quantity, after: Quantity) -> bool:
@@ -318,7 +323,8 @@ def find_quantities(text: str) -> list[Quantity]:
     return scanner.listed(list(scanner.quantities()))
 
 
-_SIMPLE = re.compile(r"-?\d{1,15}(?:\.\d{1,15})?", re.ASCII)
+_SIMPLE = re.compile(r"(-?\d{1,15}(?:\.\d{1,15})?)(?: ?(?:±|\+-) ?(\d{1,15}(?:\.\d{1,15})?))?")
+_OPENING = re.compile(r"[^A-Za-z\d]{0,6}(?:[a-z][a-z .]{1,16})?[^A-Za-z\d]{0,4}\d")
 #: What may follow a cell's value: footnote marks, citations, and a remark in brackets.
 _REMARKS = re.compile(
     r"(?: ?(?:[*†‡§#¶]|[a-h](?:,[a-h])*\)?(?![A-Za-z\d])|\[[^\[\]]*\]|\([^()]*\)))*+\.?"
@@ -338,9 +344,10 @@ def parse_cell(text: str, *, decimal_comma: bool = False) -> Quantity | None:
     >>> parse_cell("4.02(15)").uncertainty, parse_cell("<0.01").max, parse_cell("G1")
     (0.15, 0.01, None)
     """
-    if _SIMPLE.fullmatch(text):
-        return Quantity(0, len(text), text, float(text))
-    if len(text) > MAX_CELL_LENGTH:
+    if simple := _SIMPLE.fullmatch(text):
+        error = float(simple[2]) if simple[2] else None
+        return Quantity(0, len(text), text, float(simple[1]), uncertainty=error)
+    if len(text) > MAX_CELL_LENGTH or not _OPENING.match(text):
         return None
     scanner = _Scanner(text, cell=True, decimal_comma=decimal_comma)
     quantity = next(scanner.quantities(), None)

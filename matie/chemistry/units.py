@@ -75,6 +75,7 @@ _SYMBOLS: tuple[tuple[str, str, float, Dimension], ...] = (
     ("dyn dyne dynes", "", 1e-5, _FORCE),
     ("Pa pa", "mdhkKMGT", 1, _PRESSURE),
     ("bar", "mkM", 1e5, _PRESSURE),
+    ("kb", "", 1e8, _PRESSURE),
     ("atm", "", 101325, _PRESSURE),
     ("Torr torr", "m", 101325 / 760, _PRESSURE),
     ("psi", "kM", 6894.757293168, _PRESSURE),
@@ -157,7 +158,8 @@ class Unit:
         return float(f"{value * scale + shift:.12g}")
 
     def measures(self, other: "Unit") -> bool:
-        return self.convert(1, other) is not None
+        pair = self.dimension, other.dimension
+        return pair[0] == pair[1] or pair in _EQUIVALENT
 
 
 _MOLAR_ENERGY = _dimension(kg=1, m=2, s=-2, mol=-1)

@@ -18,6 +18,8 @@ from matie.tasks.tables.properties.vocabulary import (
 
 #: The prefactor of an Arrhenius fit, and σT, share the conductivity's symbol.
 _NOT_CONDUCTIVITY = re.compile(r"[σs] ?(?:[0o](?![.\d])|(?:dc|ac)? ?[*·×]? ?T\b)")
+#: "Basicity from refractive index" and "Strain at tensile strength" only mention a property.
+_PREPOSITION = re.compile(r"\b(?:from|at|vs\.?|versus|by|to|per|on|above|below) (?:the )?$", re.I)
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,12 @@ def claims(headings: Sequence[Heading], table: int, glossary: Glossary) -> Itera
     if not headings or is_derived(headings[-1].stem):
         return
     text = " ".join(heading.label for heading in headings)
-    if "moduli" in text.lower():  # under "Elastic moduli", the symbol says which
-        yield list(_by_symbol(headings, text, glossary))
-    yield from ([claim] for claim in _by_name(headings, text, glossary))
+    # Under "Elastic moduli", the symbol says which.
+    if not ("moduli" in text.lower() and len(headings[-1].stem) <= 3):
+        named = list(_by_name(headings, text, glossary))
+        yield from ([claim] for claim in named)
+        if named and glossary.vocabulary.mentions(headings[-1].label):
+            return
     listed = list(_by_symbol(headings, text, glossary))
     if any(claim.strength == "strong" for claim in listed):
         yield listed
@@ -49,8 +54,9 @@ def _by_name(headings: Sequence[Heading], text: str, glossary: Glossary) -> Iter
     if len(headings) > 1:  # a name may be broken over two rows
         labels.append((0, text))
     for level, label in labels:
-        for found, *_ in glossary.vocabulary.mentions(label):
-            if not excluded(found, text) and not is_derived(headings[level].stem):
+        for found, start, _ in glossary.vocabulary.mentions(label):
+            aside = _PREPOSITION.search(label, 0, start)
+            if not (aside or excluded(found, text) or is_derived(headings[level].stem)):
                 for unit in _units(found, headings, level, named=True):
                     yield Claim(found, unit)
 
@@ -78,7 +84,10 @@ def _by_definition(
     headings: Sequence[Heading], text: str, table: int, glossary: Glossary, everywhere: bool
 ) -> Iterator[Claim]:
     """Symbols of the paper's own. A bare letter counts only as the table's notes define it."""
+    captioned = glossary.captioned(table)
     for level, label, own in _labels(headings):
+        if own is None and not captioned:
+            continue
         symbol = squeeze(next(symbol_parts(label)))
         if not 0 < len(symbol) <= 6 or not symbol[0].isalpha() or is_derived(label):
             continue

@@ -32,6 +32,7 @@ _LEAD_IN = re.compile(
 )
 _HAS_CONDITION = re.compile(r"\d ?(?:K|°|deg|nm|[μµ]m|k?Hz)|oom.temp|RT")
 _MEASURED_AT = re.compile(r"^$|(?:(?:measured|determined|tested|obtained|(?<!ed)) at|T ?=) ?$")
+_SUBSCRIPT = re.compile(r"([nσsρκ]) ?(\d{2,4}(?:\.\d{1,2})?)")
 _GLUED = re.compile(r"(?<=[^\W\d_])(?=\d{2,4}(?:\.\d+)? ?(?:K|°C|degC|nm)\b|RT\b)")
 
 
@@ -47,6 +48,8 @@ def condition_measured_in(unit: Unit | None) -> str | None:
 def as_conditions(quantity: Quantity) -> Conditions:
     """A range, such as that of an expansion coefficient, gives `_min` and `_max`."""
     name = condition_measured_in(quantity.unit)
+    if name == "frequency" and re.match(r"10[2-9] ?Hz", quantity.printed):
+        return ()  # 10³ Hz without its markup
     if name is None or (converted := quantity.to(_units()[name])) is None:
         return ()
     pairs = (
@@ -74,6 +77,18 @@ def stated_conditions(text: str) -> tuple[Conditions, str]:
             found = conditions + found
             text = f"{before[: lead.start()]} {text[quantity.end :]}"
     return found, text
+
+
+def in_subscript(label: str) -> Conditions:
+    """The condition in "n633" or "σ298". "σ300" may be in kelvin or Celsius, so it has none."""
+    if (match := _SUBSCRIPT.fullmatch(label)) is None:
+        return ()
+    number = float(match[2])
+    if match[1] == "n":
+        return (("wavelength", number),) if number >= 200 else ()
+    if number in (20, 25, 30):
+        return (("temperature", number + 273.15),)
+    return (("temperature", number),) if number >= 273 and number % 5 == 3 else ()
 
 
 def applies(condition: str, found: Property) -> bool:

@@ -1,7 +1,13 @@
 """The kinds of evidence for a series' property, and how far each can be trusted."""
 
+from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
+from statistics import median
 
+from matie.chemistry.catalogue import Property
+from matie.schema import Source
+from matie.tasks.tables.properties.layout import Series
 from matie.tasks.tables.properties.values import Reading
 
 
@@ -20,6 +26,21 @@ class Evidence(Enum):
     @property
     def rank(self) -> int:
         return list(Evidence).index(self)
+
+
+@dataclass(frozen=True)
+class Named:
+    """A series, its property and its values."""
+
+    series: Series
+    property: Property
+    evidence: Evidence
+    reading: Reading
+    context: tuple[Source, ...] = ()
+
+    @cached_property
+    def typical(self) -> float:
+        return median(values[0].numbers[0] for values in self.reading.values.values())
 
 
 def confidence(evidence: Evidence, reading: Reading) -> float:

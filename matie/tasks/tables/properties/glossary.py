@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -12,7 +12,9 @@ from matie.schema import Block, Document, TextSource
 from matie.tasks.tables.properties.vocabulary import Vocabulary
 
 MAX_USES = 40
+MAX_NOTE_LENGTH = 2000
 
+_GOES_ON = re.compile(r"[^\W_]|['′/]| [a-zA-Z]\b| ?[-−–] ?T")
 _BEFORE = re.compile(r"(?: values?| of the \w+)?[ ,]{0,2}[(\[]? ?")
 _AFTER = re.compile(
     r" ?(?:[:=(]|,? (?:is|are|denotes?|represents?|stands for|being)|,|[–-]) ?(?:the )?(?:[a-z]+ )?"
@@ -32,13 +34,15 @@ class Gloss(NamedTuple):
     source: TextSource
 
 
-@lru_cache(maxsize=1024)
-def _uses(symbol: str) -> re.Pattern[str]:
-    first, *rest = map(re.escape, symbol)
-    spelled = "".join(rf" ?{character}" for character in rest)
-    return re.compile(
-        rf"{first}(?<![^ (\[,;]{first}){spelled}(?![^\W_]|['′/]| [a-zA-Z]\b| ?[-−–] ?T)"
-    )
+def _uses(symbol: str, text: str) -> Iterator[tuple[int, int]]:
+    """Where a symbol stands on its own, also with its subscript split off ("T g")."""
+    for spelling in dict.fromkeys((symbol, f"{symbol[0]} {symbol[1:]}".strip())):
+        start = text.find(spelling)
+        while start >= 0:
+            end = start + len(spelling)
+            if (start == 0 or text[start - 1] in " \n([,;") and not _GOES_ON.match(text, end):
+                yield start, end
+            start = text.find(spelling, end)
 
 
 class Glossary:
@@ -46,6 +50,7 @@ class Glossary:
 
     def __init__(self, document: Document, vocabulary: Vocabulary) -> None:
         self.document, self.vocabulary = document, vocabulary
+        self._captioned: dict[int, dict[str, Property]] = {}
         self._named: dict[str, bool] = {}
         self._glosses: dict[tuple[str, int | None], list[Gloss]] = {}
 
@@ -76,6 +81,16 @@ class Glossary:
         """A table's caption and footnotes."""
         return self._notes.get(table, [])
 
+    def captioned(self, table: int) -> dict[str, Property]:
+        """The properties that a table's notes name."""
+        if table not in self._captioned:
+            self._captioned[table] = {
+                mention.property.name: mention.property
+                for note in self.notes(table)
+                for mention in self.vocabulary.mentions(note.text[:MAX_NOTE_LENGTH])
+            }
+        return self._captioned[table]
+
     def names(self, found: Property) -> bool:
         """Whether the paper names the property anywhere."""
         if found.name not in self._named:
@@ -85,7 +100,7 @@ class Glossary:
     def has_symbol_of(self, names: Sequence[str]) -> bool:
         """Whether the paper uses a sure symbol of one of these properties."""
         return any(
-            _uses(symbol).search(self._text)
+            any(_uses(symbol, self._text))
             for found in self.vocabulary.properties
             if found.name in names
             for symbol in found.definition.symbols[:1]
@@ -99,24 +114,22 @@ class Glossary:
         return self._glosses[symbol, table]
 
     def _read(self, symbol: str, blocks: Sequence[Block]) -> Iterator[Gloss]:
-        pattern = _uses(symbol)
-        uses = ((block, use) for block in blocks for use in pattern.finditer(block.text))
-        for block, use in islice(uses, MAX_USES):
-            start, text = max(use.start() - 60, 0), block.text
-            before, after = text[start : use.start()], text[use.end() : use.end() + 70]
+        uses = ((block, *use) for block in blocks for use in _uses(symbol, block.text))
+        for block, start, end in islice(uses, MAX_USES):
+            before, after = block.text[max(start - 60, 0) : start], block.text[end : end + 70]
             mentions = self.vocabulary.mentions(before)
             if mentions and _BEFORE.fullmatch(before, mentions[-1].end):
-                found, first, _ = mentions[-1]
-                yield Gloss(found, self.document.cite(block.index, start + first, use.end()))
+                first = start - len(before) + mentions[-1].start
+                yield Gloss(mentions[-1].property, self.document.cite(block.index, first, end))
             elif other := _OTHER.search(before):
-                yield Gloss(None, self.document.cite(block.index, start + other.start(), use.end()))
+                first = start - len(before) + other.start()
+                yield Gloss(None, self.document.cite(block.index, first, end))
             elif _AFTER.match(after) and (mentions := self.vocabulary.mentions(after)):
                 found, first, last = mentions[0]
-                listed = after[0] == "," and not before.endswith(("; ", ". ")) and before != ""
+                # In "Tg, density and…" the comma makes a list, and in "; Tg, glass…" it defines.
+                listed = after[0] == "," and before != "" and not before.endswith(("; ", ". "))
                 if _AFTER.fullmatch(after, 0, first) and not listed:
-                    yield Gloss(
-                        found, self.document.cite(block.index, use.start(), use.end() + last)
-                    )
+                    yield Gloss(found, self.document.cite(block.index, start, end + last))
 
     def temperature_scales(self, numbers: Sequence[str]) -> list[Unit]:
         """The scale of temperatures printed without one, if the paper leaves no doubt.

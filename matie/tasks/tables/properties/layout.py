@@ -13,6 +13,7 @@ from matie.tasks.tables.properties.headings import read_heading
 _PLACEHOLDER = re.compile(r"[\W_]*+(?:n\.? ?[./]? ?[adm]\.?|none|nil)?[\W_]*+", re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"[\d.]{1,15}(?: ?(?:±|\+-) ?[\d.]{1,15})?")
 _STARTS_AS_NUMBER = re.compile(r"[(<>≤≥~∼≈+−–-]{0,2} ?\.?\d|ca\.? ?\d")
+_STARTS_AS_FORMULA = re.compile(r"[\d.(]+ ?[A-Z][a-z]?\d*[OFS](?![a-df-z/])")
 _LIST_SEPARATOR = re.compile(r", |; ?")
 _SUBHEADING = re.compile(r"(?:exp|meas|cal|theor|pred|obs|before|after|min|max|mean)", re.I)
 
@@ -25,11 +26,12 @@ def is_blank(text: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(text))
 
 
+@lru_cache(maxsize=16384)
 def numbers_in(text: str) -> list[str]:
     """The text of each value in a cell: one, several for "680, 720", or none."""
     if _PLAIN_NUMBER.fullmatch(text):
         return [text]
-    if not _STARTS_AS_NUMBER.match(text):
+    if not _STARTS_AS_NUMBER.match(text) or _STARTS_AS_FORMULA.match(text):
         return []
     if parse_cell(text):
         return [text]
@@ -106,7 +108,10 @@ class View:
 
 def views(table: Table) -> list[View]:
     """The table as it stands and turned; none if it has no numbers."""
-    numeric = tuple(tuple(bool(text and numbers_in(text)) for text in row) for row in table.cells)
+    numeric = tuple(
+        tuple([text.replace(".", "", 1).isdecimal() or bool(numbers_in(text)) for text in row])
+        for row in table.cells
+    )
     if not any(map(any, numeric)):
         return []
     turned = tuple(zip(*table.cells, strict=True)), tuple(zip(*numeric, strict=True))

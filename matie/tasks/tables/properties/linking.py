@@ -28,6 +28,11 @@ class Link(NamedTuple):
     treatment: str | None = None
 
 
+class _Placed(NamedTuple):
+    position: int
+    record: CompositionRecord
+
+
 @lru_cache(maxsize=4096)
 def _key(name: str) -> str:
     """A sample's name without "Glass", spaces or hyphens, except those between digits."""
@@ -50,6 +55,8 @@ def choose(records: Sequence[CompositionRecord]) -> CompositionRecord | None:
     Twins differ in basis, determination or form (columns, or an expression). Among them the first
     in the paper's tables stands for the sample.
     """
+    if len(records) == 1:
+        return records[0]
     kinds: dict[object, CompositionRecord] = {}
     for record in records:
         kind = (record.basis, record.determination, _is_spelled_out(record), type(record.source))
@@ -70,32 +77,26 @@ class Linker:
 
     def __init__(self, document: Document, compositions: Sequence[CompositionRecord]) -> None:
         self._document, self._compositions = document, compositions
-        self._lines: dict[tuple[int, int, int], list[tuple[int, CompositionRecord]]] = defaultdict(
-            list
-        )
-        for record in compositions:
-            if isinstance(source := record.source, CellSource):
-                spread = [len({cell[axis] for cell in source.cells}) for axis in (0, 1)]
-                for axis in (0, 1):
-                    lines = {cell[axis]: cell[1 - axis] for cell in reversed(source.cells)}
-                    for line, position in lines.items():
-                        if (
-                            spread[axis] == 1
-                            or spread[1 - axis] > 1
-                            or self._is_listed(source, axis)
-                        ):
-                            self._lines[source.table, axis, line].append((position, record))
+        self._subjects: dict[int, CompositionRecord | None] = {}
 
-    def _is_listed(self, source: CellSource, axis: int) -> bool:
-        """True with one constituent per row, where several samples share the amounts' column."""
-        line = source.cells[0][1 - axis]
-        return any(
-            isinstance(other := record.source, CellSource)
-            and other.table == source.table
-            and other.cells[0][1 - axis] == line
-            and not set(other.cells) & set(source.cells)
-            for record in self._compositions
-        )
+    @cached_property
+    def _lines(self) -> dict[tuple[int, int, int], list[_Placed]]:
+        """Compositions by table, axis (0 for rows) and line."""
+        sources = [(r, r.source) for r in self._compositions if isinstance(r.source, CellSource)]
+        starts = defaultdict(set)
+        for _, source in sources:
+            for axis in (0, 1):
+                starts[source.table, axis, source.cells[0][axis]].add(source.cells[0])
+        lines = defaultdict(list)
+        for record, source in sources:
+            for axis in (0, 1):
+                own = {cell[axis]: cell[1 - axis] for cell in reversed(source.cells)}
+                # Amounts down a column belong to its rows only where samples share the column.
+                shared = len(starts[source.table, 1 - axis, source.cells[0][1 - axis]]) > 1
+                if len(own) == 1 or shared or len(set(own.values())) > 1:
+                    for line, position in own.items():
+                        lines[source.table, axis, line].append(_Placed(position, record))
+        return dict(lines)
 
     @cached_property
     def _names(self) -> dict[str, list[CompositionRecord]]:
@@ -121,35 +122,20 @@ class Linker:
 
     def link(self, series: Series, row: int, around: Surroundings) -> Link:
         view = series.view
-        for line in dict.fromkeys((row, around.row)):
-            if records := self._in_line(series, line):
-                return Link(choose(records))
-        across = self._lines.get((view.table.index, int(not view.transposed), series.column), [])
-        if records := [r for at, r in across if at in series.head or _is_spelled_out(r)]:
-            return Link(choose(records))
+        table, axis = view.table.index, int(view.transposed)
+        for line in range(row, around.row - 1, -1):
+            if placed := self._lines.get((table, axis, line)):
+                return Link(_in_line(series, placed))
         for label in around.labels:
+            if label.heading is None:  # a heading over the value, or a title across the table
+                line, position = view.cell(*label.cell)
+                placed = self._lines.get((table, axis, line), [])
+                if records := [record for at, record in placed if at == position]:
+                    return Link(choose(records))
+        for label in around.labels if self._compositions else ():
             if (link := self._by_name(label)) is not None:
                 return link
         return self._only_material(view, around)
-
-    def _in_line(self, series: Series, row: int) -> list[CompositionRecord]:
-        view = series.view
-        placed = self._lines.get((view.table.index, int(view.transposed), row), [])
-        records = [record for _, record in placed]
-        if len(placed) > 1 and choose(records) is None:
-            # Blocks side by side repeat their headings, and a value belongs to the nearest.
-            last = view.rows[series.head[-1]]
-            left = [at for at, _ in placed if at < series.column]
-            if (
-                left
-                and last.count(last[series.column]) > 1
-                and any(
-                    last[c] == last[series.column]
-                    for c in range(min(left), max(at for at, _ in placed))
-                )
-            ):
-                return [record for at, record in placed if at == max(left)]
-        return records
 
     def _by_name(self, label: Label) -> Link | None:
         key = _key(label.text)
@@ -175,7 +161,9 @@ class Linker:
         labels = [label for label in around.labels if label.heading is not None]
         if not all(TREATMENT.search(label.text) for label in labels):
             return Link()
-        return Link(self._subject(table), None, labels[0].text if labels else None)
+        if table.index not in self._subjects:
+            self._subjects[table.index] = self._subject(table)
+        return Link(self._subjects[table.index], None, labels[0].text if labels else None)
 
     def _subject(self, table: Table) -> CompositionRecord | None:
         words = {_key(word.strip(",.;:()")) for word in table.caption.split()[1:]}
@@ -202,6 +190,31 @@ class Linker:
             if all(r.constituents.keys() == records[0].constituents.keys() for r in records)
             else None
         )
+
+
+def _in_line(series: Series, placed: list[_Placed]) -> CompositionRecord | None:
+    """The sample of a value among the compositions of its row."""
+    if found := choose([record for _, record in placed]):
+        return found
+    view = series.view
+    above = {view.cell(*place) for place in series.headings.values()}
+    headed = [
+        record
+        for _, record in placed
+        for source in (record.source, *record.context)
+        if isinstance(source, CellSource)
+        and source.table == view.table.index
+        and above.intersection(source.cells)
+    ]
+    if headed:
+        return choose(headed)
+    # Blocks side by side repeat their headings, and each starts with its composition.
+    last = view.rows[series.head[-1]]
+    twins = [c for c, text in enumerate(last) if text == last[series.column]]
+    start = max((c + 1 for c in twins if c < series.column), default=0)
+    if len(twins) > 1 and min(at for at, _ in placed) < twins[0] < max(at for at, _ in placed):
+        return choose([record for at, record in placed if start <= at < series.column])
+    return None
 
 
 def _title(heading: str) -> str:

@@ -1,20 +1,20 @@
 """Decides which property a series holds, from its headings, the paper and its values."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from statistics import median
+from dataclasses import replace
+from itertools import chain
 
 from matie.chemistry.catalogue import Property
-from matie.schema import Source
 from matie.tasks.tables.properties.claims import Claim, claims
-from matie.tasks.tables.properties.evidence import Evidence
+from matie.tasks.tables.properties.evidence import Evidence, Named
 from matie.tasks.tables.properties.glossary import Gloss, Glossary
-from matie.tasks.tables.properties.headings import Heading, read_heading
+from matie.tasks.tables.properties.headings import read_heading
 from matie.tasks.tables.properties.layout import Series
-from matie.tasks.tables.properties.values import Reading, ValueReader
-from matie.tasks.tables.properties.vocabulary import is_derived, touches
+from matie.tasks.tables.properties.subjects import by_caption
+from matie.tasks.tables.properties.values import ValueReader
+from matie.tasks.tables.properties.vocabulary import touches
 
 #: Words of a recipe, whose "melting temperature" is that of the furnace.
 _RECIPE = re.compile(
@@ -22,30 +22,12 @@ _RECIPE = re.compile(
     r"|(?:preparation|synthesis|processing|fabrication) (?:condition|parameter)",
     re.IGNORECASE,
 )
-_FURNACE = re.compile(r"(?:melting|annealing|fusion)\W+temp", re.IGNORECASE)
-#: Headings that leave it to the caption to say what their values are.
-_SILENT = re.compile(
-    r"(?:values?|exp\w*|meas\w*|calc\w*|theor\w*|obs\w*|predicted|this (?:work|study)|literature"
-    r"|present(?: work| study)?|mean|average|(?:before|after) \w+|as.\w+|annealed|dil\w*|DSC|DTA|DMA|TMA"
-    r"|[xy] ?= ?[\d.]+)?\.?",
-    re.IGNORECASE,
+#: Headings that can only be a constituent or a sample: "SiO2 (mol%)", "20Na2O-80SiO2", "GS-12".
+_FORMULA = re.compile(
+    r"(?!.*[a-z]{4})(?:[(\[]*[\d.]+ ?[A-Z][a-z]?[A-Z\d]|(?:[A-DF-JL-QU-Z][a-z]?\d*O\d*|[A-Z]{1,5}-?\d+"
+    r"(?<!T[A-Z]\d))(?: ?\(?(?:mol|wt|at)\.? ?%\)?)?$|\(?[A-Z][a-z]\d[\d.]+[A-Z][a-z]?\d)"
 )
-
-
-@dataclass(frozen=True)
-class Named:
-    """A series, its property and its values."""
-
-    series: Series
-    property: Property
-    evidence: Evidence
-    reading: Reading
-    context: tuple[Source, ...] = ()
-
-    @cached_property
-    def typical(self) -> float:
-        return median(values[0].numbers[0] for values in self.reading.values.values())
-
+_FURNACE = re.compile(r"(?:melting|annealing|fusion)\W+temp", re.IGNORECASE)
 
 _Option = tuple[Claim, Named]
 
@@ -56,54 +38,29 @@ class Namer:
     def __init__(self, block: Sequence[Series], glossary: Glossary) -> None:
         self._block, self._glossary = block, glossary
         self._table = block[0].view.table
+        self._symbols: dict[Property, set[str]] = defaultdict(set)
+        self._captioned = glossary.captioned(self._table.index)
         self._reader = ValueReader(block, glossary)
-
-    @cached_property
-    def _notes(self) -> str:
-        return " ".join(note.text for note in self._glossary.notes(self._table.index))[:2000]
-
-    @cached_property
-    def _captioned(self) -> dict[str, Property]:
-        return {
-            m.property.name: m.property for m in self._glossary.vocabulary.mentions(self._notes)
-        }
 
     def named(self) -> list[Named]:
         options = [found for series in self._block if (found := self._options(series))]
+        for claim, named in chain.from_iterable(options):
+            if claim.strength == "weak":
+                self._symbols[named.property].add(claim.symbol.lower())
         # Sure series vouch for their neighbours, and those for theirs: Tg for Tc, E for ν.
-        settled: list[Named] = []
+        subject = settled = list(by_caption(self._block, self._glossary, self._reader))
         for _ in range(3):
             before = len(settled)
-            settled = [best for rivals in options if (best := self._best(rivals, settled))]
-            if len(settled) in (before, len(options)):
+            own = [best for rivals in options if (best := self._best(rivals, settled))]
+            taken = {named.series for named in own} | {named.property for named in own}
+            settled = own + [n for n in subject if not {n.series, n.property} & taken]
+            if len(settled) == before or len(own) == len(options):
                 break
         return [named for named in settled if not self._is_setting(named, settled)]
 
-    def by_caption(self) -> list[Named]:
-        """The series of a table whose caption starts with its only property."""
-        caption = self._table.caption[:300]
-        mentions = self._glossary.vocabulary.mentions(caption)
-        if len(mentions) != 1 or mentions[0].start > 25 or is_derived(caption[: mentions[0].end]):
-            return []
-        found, named = mentions[0].property, []
-        for series in self._block[1:]:
-            headings = [read_heading(text) for text in series.headings]
-            if headings and all(self._is_silent(heading, found) for heading in headings):
-                units = (u for h in headings for _, u in h.splits if found.accepts(u))
-                reading = self._reader.read(series, headings, found, next(units, None))
-                if reading and reading.usual and not reading.inferred:
-                    named.append(Named(series, found, Evidence.SUBJECT, reading))
-        return named
-
-    def _is_silent(self, heading: Heading, found: Property) -> bool:
-        if heading.marked_unit and not found.accepts(heading.marked_unit):
-            return False
-        method = found.unit.is_temperature and heading.stem.startswith("T ")
-        return bool(_SILENT.fullmatch(heading.stem[2 * method :]))
-
     def _options(self, series: Series) -> list[_Option]:
         numeric, column = series.view.numeric, series.column
-        if all(numeric[row][at] for row, at in series.headings.values()):
+        if all(numeric[r][c] or _FORMULA.match(text) for text, (r, c) in series.headings.items()):
             return []
         if not any(numeric[row][column] for row in series.body):
             return []
@@ -176,12 +133,16 @@ class Namer:
             taken = reading.inferred and any(other.property is found for other in others)
             if lone_row or taken or not reading.usual:
                 return None
-        if found.name in self._captioned or touches(found, self._notes.lower()):
+        notes = self._glossary.notes(self._table.index)
+        if found.name in self._captioned or any(touches(found, n.text.lower()) for n in notes):
             return Evidence.CAPTION
-        if reading.inferred and not found.unit.is_temperature:
+        if not reading.usual or (reading.inferred and not found.unit.is_temperature):
             return None
+        if claim.strength == "weak" and _looks_optical(named):
+            return Evidence.NEIGHBOUR
         beside = found.definition.beside if claim.strength == "weak" else ()
-        if any(other.property.name in beside for other in others):
+        paired = found.name in beside and len(self._symbols[found]) > 1  # Tc beside Tp
+        if paired or any(other.property.name in beside for other in others):
             return Evidence.NEIGHBOUR
         if len(claim.symbol) > 1 and (
             self._glossary.names(found) or self._glossary.has_symbol_of(beside)
@@ -214,6 +175,15 @@ class Namer:
 
 def _merit(named: Named) -> tuple[bool, int]:
     return named.reading.usual, named.evidence.rank
+
+
+def _looks_optical(named: Named) -> bool:
+    """An n at a wavelength or with three decimals is no Avrami exponent or ideality factor."""
+    if named.property.name != "refractive_index":
+        return False
+    stated = (name for text in named.series.headings for name, _ in read_heading(text).conditions)
+    precise = (re.match(r"\d\.\d{3}", own[0].printed) for own in named.reading.values.values())
+    return "wavelength" in stated or all(precise)
 
 
 def _has_telling_unit(found: Property) -> bool:

@@ -7,11 +7,11 @@ from matie.chemistry.catalogue import catalogue
 from matie.core import Paper
 from matie.schema import Cell, CompositionRecord, PropertyRecord, Source, Table
 from matie.tasks.tables.properties.conditions import caption_conditions
-from matie.tasks.tables.properties.evidence import confidence
+from matie.tasks.tables.properties.evidence import Named, confidence
 from matie.tasks.tables.properties.glossary import Glossary
 from matie.tasks.tables.properties.layout import blocks, views
 from matie.tasks.tables.properties.linking import Link, Linker, expression
-from matie.tasks.tables.properties.naming import Named, Namer
+from matie.tasks.tables.properties.naming import Namer
 from matie.tasks.tables.properties.samples import VARIABLE, Describer, Surroundings
 from matie.tasks.tables.properties.vocabulary import vocabulary
 
@@ -44,17 +44,15 @@ def extract_properties(
 def find_values(table: Table, glossary: Glossary) -> dict[Cell, Value]:
     """Reads the table both ways. Where both claim a cell, the better evidence wins."""
     values: dict[Cell, Value] = {}
-    namers = [(block, Namer(block, glossary)) for view in views(table) for block in blocks(view)]
-    found = [(block, namer.named()) for block, namer in namers]
-    if not any(named for _, named in found):
-        found = [(block, namer.by_caption()) for block, namer in namers]
-    for block, series in found:
-        describer = Describer(block, series) if series else None
+    for block in (block for view in views(table) for block in blocks(view)):
+        if not (series := Namer(block, glossary).named()):
+            continue
+        describer = Describer(block, series)
         for named in series:
             for row in named.reading.values:
                 cell = named.series.view.cell(row, named.series.column)
                 rival = values.get(cell)
-                if describer and (not rival or rival.named.evidence.rank < named.evidence.rank):
+                if not rival or rival.named.evidence.rank < named.evidence.rank:
                     values[cell] = Value(named, row, describer)
     return dict(sorted(values.items()))
 

@@ -14,11 +14,12 @@ from matie.tasks.tables.properties.conditions import (
     applies,
     as_conditions,
     condition_measured_in,
+    in_subscript,
     stated_conditions,
 )
+from matie.tasks.tables.properties.evidence import Named
 from matie.tasks.tables.properties.headings import read_heading
 from matie.tasks.tables.properties.layout import Series, is_blank
-from matie.tasks.tables.properties.naming import Named
 
 SAMPLE_WORDS = (
     r"samples?|glass(?:es)?|specimens?|alloys?|materials?|compounds?|compositions?|codes?|names?"
@@ -44,6 +45,7 @@ _SETTINGS = {
     "frequency": re.compile(r"f|freq.*", re.I),
     "load": re.compile(r"P|F|.*load", re.I),
 }
+_FIXED_POINT = re.compile(r"annealing (?:point|temp)", re.IGNORECASE)
 VARIABLE = re.compile(r"[xyzXYZ]\b")
 
 
@@ -94,6 +96,7 @@ class Describer:
         self._labels: dict[Series, bool] = {}
         self._treatments: list[Series] = []
         self._settings: dict[Series, Unit] = {}
+        self._headings: dict[object, tuple[list[Label], list[str], Conditions]] = {}
         taken = {found.series.column for found in named}
         for series in block:
             if series.column not in taken:
@@ -160,7 +163,9 @@ class Describer:
                 bare = parse_cell(text) is not None
                 found.treatments.append(f"{series.title}: {text}" if bare else text)
                 found.cells.append(view.cell(at, series.column))
-        settings = self._add_headings(found, named, row)
+        labels, treatments, settings = self._headed(named.series, self._bands.get(row))
+        found.labels += labels
+        found.treatments += treatments
         places = [(self._body[0], column, self._row_setting)] if self._row_setting else []
         for series in _nearest(list(self._settings), column):
             if (at := self._filled(series, row)) is not None:
@@ -177,23 +182,23 @@ class Describer:
         found.conditions = {key: x for key, x in settings if applies(key, named.property)}
         return found
 
-    def _add_headings(self, found: Surroundings, named: Named, row: int) -> Conditions:
-        """Headings and titles across the table may name a sample, treatment or condition too."""
-        view, conditions = self._view, Conditions()
-        places = list(named.series.headings.values())[::-1]
-        if (band := self._bands.get(row)) is not None:
-            places.append((band, 0))
-        for at, column in dict.fromkeys(places):
-            text = view.rows[at][column]
-            if TREATMENT.search(text) and not _FIXED_POINT.search(text):
-                found.treatments.append(text)
-            else:
-                conditions += read_heading(text).conditions
-            found.labels.append(Label(text, view.cell(at, column), is_name=False))
-        return conditions
-
-
-_FIXED_POINT = re.compile(r"annealing (?:point|temp)", re.IGNORECASE)
+    def _headed(
+        self, series: Series, band: int | None
+    ) -> tuple[list[Label], list[str], Conditions]:
+        """The labels, treatments and conditions in headings and in a title across the table."""
+        if (series, band) not in self._headings:
+            labels, treatments, conditions = [], [], Conditions()
+            places = [*reversed(series.headings.values()), *([] if band is None else [(band, 0)])]
+            for row, column in dict.fromkeys(places):
+                text = self._view.rows[row][column]
+                if TREATMENT.search(text) and not _FIXED_POINT.search(text):
+                    treatments.append(text)
+                else:
+                    heading = read_heading(text)
+                    conditions += heading.conditions + in_subscript(heading.stem)
+                labels.append(Label(text, self._view.cell(row, column), is_name=False))
+            self._headings[series, band] = labels, treatments, conditions
+        return self._headings[series, band]
 
 
 def _nearest(columns: list[Series], column: int) -> list[Series]:

@@ -1,6 +1,7 @@
 """Reads the cells of a series as values of one property, in its canonical unit."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,6 +24,8 @@ _TOLD_BY_SIZE = {
     "vickers_hardness": ("GPa", "HV"),
     "thermal_expansion_coefficient": ("1/K",),
 }
+#: Without "Vickers" or a unit, a hardness may be on any scale.
+_ANY_HARDNESS = re.compile(r"(?!.*(?:vi[ck]+er|h ?v|vhn)).*hardness.*|H", re.IGNORECASE)
 _UNIT_IN_NOTE = re.compile(
     r"[(\[](?:in )?((?:[^()\[\]]|\([^()]{1,20}\)){1,40})[)\]]"
     r"|(?:\bin|,) (\S{1,12}?)[,.;)]?(?= |$)"
@@ -72,11 +75,13 @@ class ValueReader:
     @cached_property
     def _rows(self) -> list[tuple[int, Unit | None]]:
         """The rows of samples, each with any unit that its own label gives."""
-        rows = []
-        for row in self._block[0].body:
-            label = self._view.rows[row][0] or self._view.rows[row][1 % len(self._block)]
-            unit = read_heading(label).marked_unit if ")" in label or "]" in label else None
-            if unit and (is_amount(unit) or unit.text in "ABCFLMNSTVWghlms"):
+        rows, cells = [], self._view.rows
+        labels = {r: cells[r][0] or cells[r][1 % len(self._block)] for r in self._block[0].body}
+        uses = Counter(labels.values())
+        for row, label in labels.items():
+            own = uses[label] == 1 and (")" in label or "]" in label)
+            unit = read_heading(label).marked_unit if own else None
+            if unit and (is_amount(unit) or (len(unit.text) == 1 and unit.text != "K")):
                 unit = None
             if not _STATISTIC.fullmatch(label):
                 rows.append((row, None if label[:1].isdigit() else unit))
@@ -126,7 +131,7 @@ class ValueReader:
             for scale in list(beside.values()) or self._glossary.temperature_scales(numbers):
                 if len(beside) < 2:
                     yield _Scale(scale, inferred=True)
-        else:
+        elif not _ANY_HARDNESS.fullmatch(heading.label):
             for text in _TOLD_BY_SIZE.get(found.name, ()):
                 yield from (_Scale(parse_unit(text), power, True) for power in _powers(heading))
 

@@ -28,6 +28,8 @@ _ARITHMETIC = re.compile(
     r"(?:^|[-+/=×(])\s*D ?T|\w ?\)? ?[-+/×] ?\(? ?(?:T ?[a-zA-Z]{0,3}|[nEGKHρ] ?\w?)\b"
 )
 _WORD = re.compile(r"[^\W\d_]+")
+_WORD_END = re.compile(" |-[a-z]")
+_NOT_SYMBOL = str.maketrans("", "", " _{}$")
 _STEM = 4
 
 
@@ -38,7 +40,7 @@ class Mention(NamedTuple):
 
 
 def squeeze(text: str) -> str:
-    return re.sub(r"[\s_{}$]", "", text)
+    return text.translate(_NOT_SYMBOL)
 
 
 @lru_cache(maxsize=4096)
@@ -113,11 +115,12 @@ class Vocabulary:
         """The properties whose symbol `label` is, with that symbol. The longest symbol wins."""
         for part in symbol_parts(label):
             squeezed = squeeze(part)
+            word_ends = {len(squeeze(part[: cut.start()])) for cut in _WORD_END.finditer(part)}
             for end in range(min(len(squeezed), 12), 0, -1):
                 symbol, rest = squeezed[:end], squeezed[end:]
                 if symbol not in self._symbols:
                     continue
-                remark = end > 1 and re.match(" ?".join(map(re.escape, symbol)) + "[ -]", part)
+                remark = end > 1 and end in word_ends
                 # With a one-letter symbol, an index makes another quantity: n2, E1.
                 indexed = end == 1 and re.fullmatch("[1-9]", rest)
                 if not rest or remark or (_QUALIFIER.fullmatch(rest) and not indexed):
