@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from matie.ingest.pdf.geometry import Line, Rule, Word, middle, overlap
-from matie.ingest.pdf.regions import Row
+from matie.ingest.pdf.geometry import Line, Row, Rule, Word, middle, overlap
 
 _NUMBER = re.compile(r"[−\-–+<>≤≥~]?\d+(?:[.,]\d+)?")
 
@@ -52,11 +51,16 @@ def find_columns(header: Sequence[Row], body: Sequence[Row]) -> list[Column]:
     cells = [phrase for row in body if len(row) > 1 for phrase in row]
     for phrase in sorted(cells, key=lambda phrase: phrase.right - phrase.left):
         _admit(phrase, columns)
+    for phrase in (row[0] for row in body if len(row) == 1):  # a label between two rows
+        if columns and phrase.right < columns[0].left:
+            _admit(phrase, columns)
     columns = _without_splits(columns, header, body)
     if not columns:
         columns = [Column(phrase.left, phrase.right) for phrase in max([*header, *body], key=len)]
     for row in reversed(header):
         taken = {index for phrase in row for index in touched(phrase, columns)}
+        if len(columns) > 1 and row[0].left - columns[0].right > row[0].size:
+            taken.add(0)  # the row labels have no heading
         strays = [p for p in row if not touched(p, columns) and nearest(p, columns) in taken]
         for phrase in strays if len(row) > len(columns) or row is header[-1] else ():
             _admit(phrase, columns)  # the heading of an empty column
@@ -90,7 +94,7 @@ def _without_splits(
 
         both = sum(map(parted, body))
         bridged = sum(len(touched(p, pair)) > 1 for row in body if len(row) > 1 for p in row)
-        headed = any(map(parted, header))
+        headed = parted([phrase for row in header for phrase in row])
         if headed or both > bridged:
             kept.append(column)
         else:
@@ -164,6 +168,9 @@ def _span(
             return range(min(headed), max(headed) + 1)
     free = [i for i in sorted(headed) if all(_closer(phrase, o, columns[i]) for o in others)]
     first, last = (own[0], own[-1]) if own else (nearest(phrase, columns),) * 2
+    if under and any(abs(p.left - phrase.left) < 1 < abs(p.right - phrase.right) for p in beneath):
+        ends = [nearest(other, columns) for other in others if other.left > phrase.left]
+        return range(first, max(min(ends, default=max(headed, default=last) + 1), first + 1))
     if under or sum(overlap(p, phrase) > 0 and p.y - below < 2 for p in beneath) != 1:
         centred = [
             range(a, b + 1)

@@ -1,10 +1,13 @@
 """What a page is made of. Lengths are in points; x grows rightwards and y downwards."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from matie.ingest import scripts
+
+_ALPHANUMERIC = re.compile(r"[^\W_]")
 
 Point = tuple[float, float]
 
@@ -59,19 +62,16 @@ class Line:
         self.words = words
         self.left = min(word.left for word in words)
         self.right = max(word.right for word in words)
-        worded = [word for word in words if word.text[0].isalnum()] or words
+        worded = [word for word in words if _ALPHANUMERIC.search(word.text)] or words
         floor = 0.9 * max(word.size for word in worded)
         full = sorted((word.y, word.size) for word in worded if word.size >= floor)
-        if len(full) == 1 and len(worded) > 4:  # a drop capital, or one large symbol
-            full = sorted((word.y, word.size) for word in worded) if len(words) > 7 else full
         self.y, self.size = full[len(full) // 2]
         self._text: str | None = None
 
     @property
     def bold(self) -> bool:
-        return all(
-            word.bold for word in self.words if word.text[0].isalpha() and word.text.isascii()
-        ) and any(word.bold for word in self.words)
+        lettered = [word for word in self.words if "a" <= word.text[0].lower() <= "z"]
+        return all(word.bold for word in lettered or self.words)
 
     @property
     def text(self) -> str:
@@ -98,9 +98,14 @@ class Line:
         return "".join(parts)
 
 
+#: Lines that stand side by side, from the left.
+Row = list[Line]
+
+
 def joined(lines: Iterable[Line]) -> Line:
     """One line from several that stand side by side."""
-    return Line([word for line in sorted(lines, key=lambda x: x.left) for word in line.words])
+    parts = sorted(lines, key=lambda line: line.left)
+    return parts[0] if len(parts) == 1 else Line([word for part in parts for word in part.words])
 
 
 def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
@@ -123,5 +128,6 @@ class Page:
     top: float
     bottom: float
     lines: list[Line]
+    gutter: float | None = None
     rules: Sequence[Rule] = field(default_factory=list)
     uprights: Sequence[Rule] = field(default_factory=list)

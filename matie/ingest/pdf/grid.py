@@ -16,9 +16,10 @@ from matie.ingest.pdf.columns import (
     touched,
     walled_span,
 )
-from matie.ingest.pdf.geometry import Line, Rule, middle
+from matie.ingest.pdf.geometry import Line, Row, Rule, middle
 from matie.ingest.pdf.hyphens import Joiner
-from matie.ingest.pdf.regions import Region, Row
+from matie.ingest.pdf.regions import Region
+from matie.ingest.scripts import unmarked
 
 #: A line of the body: column to phrase.
 Placed = dict[int, Line]
@@ -27,7 +28,7 @@ Cells = dict[int, list[Line]]
 
 _VALUE = re.compile(r"[−\-–+<>≤≥~≈ ]*\.?\d[\d.,]*(?:$|[^\w.,]|[eE][−\-+]?\d)|[−\-–—]$")
 _CARRIES_ON = re.compile(r"[a-z]{2,}(?![A-Z\d])|[(\[±/%]")
-_BREAKS_OFF = re.compile(r"(?:\w[-–,;/]|[+±×]|\b(?:and|of|at|in|for|with|to|the))$")
+_BREAKS_OFF = re.compile(r"(?:[\w)][-–,;/]|\S [+±×]|\d±|\b(?:and|of|at|in|for|with|to|the))$")
 
 
 def build_grid(
@@ -67,7 +68,11 @@ def _header_depth(lines: Sequence[Row], rules: Sequence[Rule], region: Region) -
     numeric = next(
         (i for i, line in enumerate(lines) if i and 2 * _values(line) >= len(line) > 1), None
     )
-    if not depths or depths[0] > 7 or (numeric is not None and depths[0] > numeric + 2):
+    if (
+        not depths
+        or depths[0] > (14 if numeric else 5)
+        or (numeric is not None and depths[0] > numeric + 2)
+    ):
         depth = 1
         while (
             depth < (numeric or 0)
@@ -86,6 +91,13 @@ def _header_depth(lines: Sequence[Row], rules: Sequence[Rule], region: Region) -
 def _place(line: Row, columns: Sequence[Column], uprights: Sequence[Rule]) -> Placed:
     placed: Placed = {}
     homes = [nearest(phrase, columns) for phrase in line]
+    centre = (columns[0].left + columns[-1].right) / 2
+    if (
+        len(line) == 1
+        and abs(middle(line[0]) - centre) < 1.5 * line[0].size
+        and _is_banner(line[0])
+    ):
+        return dict.fromkeys(range(len(columns)), line[0])
     for phrase, home in zip(line, homes, strict=True):
         span = walled_span(phrase, columns, uprights) if uprights else None
         spread = [
@@ -94,6 +106,11 @@ def _place(line: Row, columns: Sequence[Column], uprights: Sequence[Rule]) -> Pl
         for index in {home, *(i for i in span or spread if i not in homes)}:
             placed[index] = Line(placed[index].words + phrase.words) if index in placed else phrase
     return placed
+
+
+def _is_banner(phrase: Line) -> bool:
+    """Whether a phrase alone in the middle of a line may be a heading over the rows below."""
+    return bool(re.match(r"[A-Z][A-Za-z]{3}", phrase.text))
 
 
 def _y(line: Placed) -> float:
@@ -128,7 +145,7 @@ def _body(lines: Sequence[Placed], columns: Sequence[Column], rules: Sequence[Ru
 
 def _anchors(band: Sequence[Placed]) -> list[Placed]:
     """The lines that each make a row. The others are wrapped text, or labels between rows."""
-    widest = max(map(len, band))
+    widest = max(len(set(line.values())) for line in band)
     pitch = median(
         [_y(b) - _y(a) for a, b in pairwise(x for x in band if 2 * len(x) > widest)] or [0]
     )
@@ -145,22 +162,32 @@ def _anchors(band: Sequence[Placed]) -> list[Placed]:
         if len(line) == widest:
             is_row = len(wrapped) < len(line) or len(line) == 1 or _values(list(line.values())) > 1
         elif any(_VALUE.match(phrase.text) for c, phrase in line.items() if c not in wrapped):
-            is_row = len(line) > 1 or len(above) < 2 or _y(line) - _y(above) > 0.9 * pitch
+            is_row = len(line) > 1 or not _hangs(line, above, below, pitch)
         else:
-            leads = all(c in below and _wraps(line[c], below[c]) for c in line)
-            is_row = (0 in line or 2 * len(line) > widest) and not wrapped and not leads
-            is_row = is_row and not _hangs(line, above, below, pitch)
+            leads = 2 * len(line) <= widest and all(
+                c in below and _wraps(line[c], below[c]) for c in line
+            )
+            is_row = not (wrapped or leads or _hangs(line, above, below, pitch))
         if is_row:
             chosen.append(at)
     return [band[at] for at in sorted(chosen)] or [max(band, key=len)]
 
 
 def _hangs(line: Placed, above: Placed, below: Placed, pitch: float) -> bool:
-    """Whether `line` is nearer to the line above than rows are to each other."""
-    if not above:
-        return False
-    step = _y(line) - _y(above)
-    return step < 0.9 * (_y(below) - _y(line)) and step < 0.9 * pitch if below else True
+    """Whether `line` is nearer to its neighbour than rows are to each other."""
+    up = _y(line) - _y(above) if above else None
+    down = _y(below) - _y(line) if below else None
+    if up is not None and down is not None:
+        return (
+            min(up, down) < 0.88 * max(up, down)
+            and min(up, down) < 0.88 * pitch
+            and _touches(line, above if up < down else below)
+        )
+    return up is not None and _touches(line, above) and (not pitch or up < 0.88 * pitch)
+
+
+def _touches(line: Placed, other: Placed) -> bool:
+    return all(c in other and not _VALUE.match(other[c].text) for c in line)
 
 
 def _wraps(upper: Line, lower: Line) -> bool:
@@ -168,7 +195,7 @@ def _wraps(upper: Line, lower: Line) -> bool:
         return False
     if _VALUE.match(upper.text) and lower.text[0].isalpha():
         return False
-    return bool(_CARRIES_ON.match(lower.text) or _BREAKS_OFF.search(upper.text))
+    return bool(_CARRIES_ON.match(lower.text) or _BREAKS_OFF.search(unmarked(upper.text)))
 
 
 def _cells(
@@ -218,15 +245,20 @@ def _spans(
     places = [_row_of(cell, heights) for cell in cells]
     homes = [row for row, _ in places]
     is_label = column == 0 or not any(_VALUE.match(cell[0].text) for cell in cells)
+    readings = []
     if len(set(homes)) < len(heights):
-        if (is_label or not all(on for _, on in places)) and (tiles := _centred(cells, heights)):
-            return list(zip(cells, tiles, strict=True))
-        if column == 0 and homes[0] == 0:
+        on_rows = all(on for _, on in places)
+        if column == 0 and homes[0] == 0 and on_rows:  # labels at the top of their rows
             ends = [*homes[1:], len(heights)]
-            return [
-                (c, range(a, max(b, a + 1))) for c, a, b in zip(cells, homes, ends, strict=True)
-            ]
-    return [(cell, range(home, home + 1)) for cell, home in zip(cells, homes, strict=True)]
+            readings.append([range(a, max(b, a + 1)) for a, b in zip(homes, ends, strict=True)])
+        if (is_label or not on_rows) and (tiles := _centred(cells, heights)):
+            readings.append(tiles)
+    spans = min(
+        readings,
+        key=lambda reading: len(set(map(len, reading))),
+        default=[range(home, home + 1) for home in homes],
+    )
+    return list(zip(cells, spans, strict=True))
 
 
 def _centred(cells: Sequence[list[Line]], heights: Sequence[float]) -> list[range] | None:

@@ -13,7 +13,7 @@ from matie.ingest.pdf.drawing import page_rules
 from matie.ingest.pdf.geometry import Line, Page, upright
 from matie.ingest.pdf.grid import build_grid
 from matie.ingest.pdf.hyphens import Joiner
-from matie.ingest.pdf.lines import build_lines, drop_running_heads
+from matie.ingest.pdf.lines import build_lines, drop_running_heads, gutter
 from matie.ingest.pdf.prose import read_prose
 from matie.ingest.pdf.regions import (
     CONTINUED,
@@ -115,6 +115,8 @@ def _tables(pdf: pdfium.PdfDocument, pages: Sequence[Page], joiner: Joiner) -> l
     open_ended: Region | None = None
     for page in pages:
         last = None
+        if open_ended or labels(page):
+            page.gutter = gutter(page.lines)
         if open_ended:
             page.rules, page.uprights = page_rules(pdf[page.number - 1], page.turns)
             rest = continuation(page, open_ended)

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from matie.ingest.pdf.geometry import Line, Page, Rule, joined, middle, overlap, rows_of
-from matie.ingest.pdf.lines import gutter
+from matie.ingest.pdf.cues import is_boundary, is_note, is_prose, is_tabular
+from matie.ingest.pdf.geometry import Line, Page, Row, Rule, joined, middle, overlap, rows_of
 from matie.ingest.tables import TABLE_LABEL, is_caption, is_figure_caption, opens_note
 
-Row = list[Line]
 CONTINUED = re.compile(r"\W*(?:cont\b|cont'd|continued)|.*\(cont(?:inued|'d|\.)\)", re.IGNORECASE)
 
 
@@ -34,7 +33,7 @@ def labels(page: Page) -> list[Line]:
 
 def captioned_regions(page: Page) -> Iterator[Region]:
     """The tables of a page. Their lines are taken off the page."""
-    x = gutter(page.lines)
+    x = page.gutter
     for label in labels(page):
         if label not in page.lines or _continues_sentence(page, label):
             continue
@@ -44,7 +43,7 @@ def captioned_regions(page: Page) -> Iterator[Region]:
         others = [line for line in page.lines if line not in used]
         below = _beside(page, others, caption) or _adjoining(page, others, caption, x, 1)
         above = _adjoining(page, others, caption, x, -1)
-        if above and (not below or (len(above.rules) > 1 and above.distance < below.distance + 4)):
+        if above and len(above.rules) > 1 and (not below or above.distance < below.distance + 4):
             below = above
         if below:
             below.caption = caption
@@ -76,8 +75,8 @@ def take(page: Page, region: Region) -> None:
         is_small = line.size < min(prose - 0.4, size + 0.3)
         if region.notes and line.size < region.notes[-1].size + 0.3 and gap < 1.45:
             is_small = is_small or not region.notes[-1].text.endswith(".")
-        is_note = gap < 2.6 if opens_note(line.text) else is_small and gap < 2 and len(row) < 3
-        if not is_note or _is_boundary(row):
+        belongs = gap < 2.6 if opens_note(line.text) else is_small and gap < 2 and len(row) < 3
+        if not belongs or is_boundary(row):
             break
         region.notes.append(line)
         used.update(row)
@@ -114,8 +113,8 @@ def _caption(page: Page, label: Line, x: float | None) -> tuple[list[Line], set[
             if (
                 line.y - start.y > pitch * start.size
                 or (abs(line.size - start.size) > 0.4 and not alone)
-                or _is_tabular(chain, 1.5)
-                or _is_boundary(chain)
+                or (is_tabular(chain) and not _is_spaced_out(line, start))
+                or is_boundary(chain)
                 or (len(row) > len(chain) and _shares_column(row, chain, x))
                 or any(start.y + 1 < r.y < line.y and overlap(r, line) > 20 for r in page.rules)
             ):
@@ -123,6 +122,12 @@ def _caption(page: Page, label: Line, x: float | None) -> tuple[list[Line], set[
         caption.append(line)
         used.update(chain)
     return caption or [label], used | {label}
+
+
+def _is_spaced_out(line: Line, above: Line) -> bool:
+    """Whether `line` is a justified line of the paragraph that `above` is in."""
+    flush = abs(line.left - above.left) < 0.5 and abs(line.right - above.right) < 0.5
+    return flush and not above.text.endswith(".")
 
 
 def _shares_column(row: Row, chain: Row, x: float | None) -> bool:
@@ -209,9 +214,7 @@ def _column(lines: Sequence[Line], caption: Rule, x: float | None, way: int) -> 
         line for line in lines if 0 < (line.y - caption.y) * way < 40 and overlap(line, own) < 0
     )
     return (
-        whole
-        if facing and all(_is_tabular(row, 1) or len(row[0].words) < 4 for row in facing)
-        else own
+        whole if facing and all(is_tabular(row) or len(row[0].words) < 4 for row in facing) else own
     )
 
 
@@ -233,9 +236,9 @@ def _scan(page: Page, lines: Sequence[Line], start: Rule, way: int) -> Region | 
         if (
             max(b - a for a, b in pairwise(steps)) > (2.8 if closed else 4.5) * em
             or min(row[0].left - start.left, start.right - row[-1].right) < -1.5 * em
-            or _is_boundary(row)
-            or _is_prose(row, rows, start)
-            or (way > 0 and len(rows) > 1 and not _is_tabular(row, 1.5) and _is_note(row, closed))
+            or is_boundary(row)
+            or is_prose(row, rows, start, page.gutter)
+            or (way > 0 and len(rows) > 1 and is_note(row, after_rule=closed))
         ):
             stop = row[0].y - 0.5 * em
             break
@@ -248,7 +251,7 @@ def _scan(page: Page, lines: Sequence[Line], start: Rule, way: int) -> Region | 
         r for r in full if (r.y - y) * way < 3 * em and (stop is None or (stop - r.y) * way > 0)
     ]
     rows = _trimmed(rows, full, way)
-    if sum(len(row) > 1 for row in rows) < (1 if len(full) > 1 and len(rows) > 1 else 2):
+    if sum(map(is_tabular, rows)) < (1 if len(full) > 1 and len(rows) > 1 else 2):
         return None
     first = min([abs(rows[0][0].y - 0.3 * em - start.y), *(abs(r.y - start.y) for r in full)])
     rows = rows[::way]
@@ -265,48 +268,24 @@ def _trimmed(rows: list[Row], full: Sequence[Rule], way: int) -> list[Row]:
     rest = rows[len(inside) :]
     em = rows[0][0].size
     ruled_twice = sum((rule.y - rows[0][0].y) * way > 0 for rule in full) > 1
-    if len(inside) > 1 and (ruled_twice or not rest or not _is_tabular(rest[0], 1)):
+    if len(inside) > 1 and (ruled_twice or not rest or not is_tabular(rest[0])):
         goes_on = rest and len(rest[0]) >= max(len(inside[-1]), 3)
         if not goes_on or abs(rest[0][0].y - inside[-1][0].y) > 2.2 * em:
             return inside
     for index in range(max(len(inside), 2), len(rows)):
+        if (
+            index > 2
+            and not full
+            and is_tabular(rows[index])
+            and len(rows[index]) == len(rows[index - 1])
+        ):
+            continue
         gap, before = (abs(rows[i][0].y - rows[i - 1][0].y) for i in (index, index - 1))
         if abs(rows[index][0].size - rows[index - 1][0].size) > 1.5 or gap > max(
             2.6 * em, 2.2 * before
         ):
             rows = rows[:index]
             break
-    while rows and len(rows[-1]) < 2:
+    while rows and not is_tabular(rows[-1]):
         rows = rows[:-1]
     return rows
-
-
-def _is_tabular(row: Row, ems: float) -> bool:
-    return any(b.left - a.right > ems * a.size for a, b in pairwise(row))
-
-
-def _is_boundary(row: Row) -> bool:
-    return is_figure_caption(row[0].text) or (
-        is_caption(joined(row).text) and not (len(row) > 2 and _is_tabular(row[1:], 2.5))
-    )
-
-
-def _is_note(row: Row, after_rule: bool) -> bool:
-    text = joined(row).text
-    return opens_note(text) and (after_rule or not text[0].isalnum()) and len(text.split()) > 1
-
-
-def _is_prose(row: Row, earlier: Sequence[Row], width: Rule) -> bool:
-    if _is_tabular(row, 1.5):
-        return False
-    text = joined(row).text
-    if len(re.findall(r"\b[a-z]{2,}\b", text)) < 4:
-        return False
-    cells = next((cells for cells in reversed(earlier) if len(cells) > 1), None)
-    if cells is None:
-        return row[-1].right - row[0].left > 0.8 * min(width.right - width.left, 28 * row[0].size)
-    line = joined(row)
-    covered = sum(
-        line.left < middle(cell) < line.right or overlap(cell, line) > 0 for cell in cells
-    )
-    return covered > 1 and line.right - line.left > 0.75 * (cells[-1].right - cells[0].left)
