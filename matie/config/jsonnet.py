@@ -49,7 +49,9 @@ def _key(node: Any, part: str, dotted: str) -> Any:
 def _evaluate(name: str, source: str, variables: Mapping[str, str]) -> dict[str, Any]:
     environment = {key: value for key, value in os.environ.items() if (key + value).isprintable()}
     try:
-        text = rjsonnet.evaluate_snippet(name, source, ext_vars={**environment, **variables})
+        text = rjsonnet.evaluate_snippet(
+            name, source, jpathdir=str(Path(name).parent), ext_vars={**environment, **variables}
+        )
     except RuntimeError as error:
         raise ConfigError(f"{name}: {error}") from None
     config = json.loads(
