@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from matie.chemistry.quantities import Quantity
 from matie.chemistry.units import DIMENSIONLESS, Unit, parse_unit
-from matie.config.errors import ConfigError
+from matie.config.errors import ConfigError, suggest
 from matie.schema import PropertyDefinition
 
 _PLURALS = {"modulus": "modul(?:us|i)", "index": "ind(?:ex|exes|ices)"}
@@ -120,7 +120,13 @@ def _extended(extra: tuple[PropertyDefinition, ...]) -> Catalogue:
         if definition.name in added:
             raise ConfigError(f"Property {definition.name!r} is defined twice.")
         added[definition.name] = _checked(definition)
-    return Catalogue(_built_in() | added)
+    properties = _built_in() | added
+    for name, found in properties.items():
+        for other in (*found.definition.beside, found.definition.kind_of):
+            if other is not None and other not in properties:
+                hint = suggest(other, properties)
+                raise ConfigError(f"Property {name!r}: there is no property {other!r}. {hint}")
+    return Catalogue(properties)
 
 
 def catalogue(extra: tuple[PropertyDefinition, ...] = ()) -> Catalogue:

@@ -101,9 +101,17 @@ class _Grammar:
         )
         self.conjunction = re.compile(rf" and (?:(?:{_ABOUT}) ?)?")
         self.separator = re.compile(r"(?:[,;] ?(?:and |or )?| and | or | ?/ ?| & )")
+        #: What parts two values with one unit: "3.3 (ZnO) and 2.3 eV", "1.9 (4.0) eV".
+        self.aside = re.compile(
+            r"(?: \((?:[^()]|\([^()]{1,20}\)){1,40}\)| (?:for|in)(?: [^ ,;]{1,40}){1,3}?)?"
+            r"(?:,? (?:and|or|to) |, )| (?=\(\d+\.\d+\))"
+        )
         self.qualifier = re.compile(
             rf"(?:(?:(?<![a-z])|(?=[<>≤≥]))(?:(?P<below>{_BELOW})|(?P<above>{_ABOVE})"
             rf"|(?P<between>between)) ?)?(?:(?:(?<![a-z])|(?=~))(?P<about>{_ABOUT}) ?)?$"
+        )
+        self.index = re.compile(
+            r"(?:\b[xyz] ?= ?|\b(?:Figs?|Refs?)\.? |(?:Figure|Table|[Ss]ample) )$"
         )
         self.label = re.compile(r"(?:Fig\.?|Figure|Table|[Ss]ample|\b[A-Z][A-Za-z]?|[a-z][A-Z]) $")
 
@@ -156,7 +164,7 @@ class _Scanner:
         before = self.levelled[max(digit - 3, 0) : digit].rjust(3)
         if before[2] == ".":
             return digit - 1 if before[1] in " (=<>~" else None
-        if before[2].isalnum() or before[2] in "_^":
+        if before[2].isalnum() or before[2] in "_^)]":
             return None
         if before[2] == "±" or before[1:] in ("± ", "+-", "/-") or before == "+- ":
             return None
@@ -238,7 +246,8 @@ class _Scanner:
             error, power = error * 10.0**power, None  # "1.624 ± 5 × 10⁻⁵"
         if digits == "10" and end == match.end("number") and (flat := self._flat_power(end)):
             value, (power, end) = 1, flat
-        unit, end = self._unit(end, closing=error is not None)
+        enclosed = "." in digits and self.levelled[start - 1 : start] == "("
+        unit, end = self._unit(end, closing=error is not None or enclosed)
         if match["relative"] and error is not None:
             if unit is None:
                 unit = parse_unit("%")
@@ -275,19 +284,26 @@ class _Scanner:
         start += self.levelled[start : start + 1] == " "
         start += self.levelled.startswith("1/", start) and start > end
         unit = match_unit(self.text, start)
+        if unit is None and self.levelled.startswith("(", start):  # "5.59 (eV)", not "5.59 (A)"
+            unit = match_unit(self.text, start + 1)
+            stop = start + 2 + len(unit.text) if unit else start
+            sure = unit and (len(unit.text) > 1 or unit.text in "K%")
+            return (unit, stop) if sure and self.levelled[stop - 1 : stop] == ")" else (None, end)
         return (unit, start + len(unit.text)) if unit else (None, end)
 
     def listed(self, quantities: list[Quantity]) -> list[Quantity]:
         """Numbers the lists, and hands a list's last unit and power of ten to its members."""
-        group = len(quantities)
+        later: dict[int, Quantity] = {}
         for i in reversed(range(len(quantities))):
-            this, after = quantities[i], quantities[i + 1] if i + 1 < len(quantities) else None
+            this, group = quantities[i], i
+            after = quantities[i + 1] if i + 1 < len(quantities) else None
             if after and self._continues(this, after):
-                if this.unit is None and after.unit is not None:
-                    this = _sharing(this, after, after.unit)
-            else:
-                group = i
-            quantities[i] = replace(this, group=group) if group else this
+                group = after.group
+            elif this.unit is None:
+                after = self._across_aside(this, later)
+            if this.unit is None and after and after.unit:
+                this = _sharing(this, after, after.unit)
+            quantities[i] = later[this.start] = replace(this, group=group) if group else this
         return quantities
 
     def _continues(self, this: Quantity, after: Quantity) -> bool:
@@ -295,8 +311,20 @@ class _Scanner:
             return False
         if this.unit is not None:
             return after.unit is not None and this.unit.measures(after.unit)
-        before = self.levelled[max(this.start - 8, 0) : this.start]
-        return not re.search(r"(?:\b[xyz] ?= ?|\b(?:Figs?|Refs?)\.? |Figure |Table )$", before)
+        return not self._is_index(this)
+
+    def _across_aside(self, this: Quantity, later: dict[int, Quantity]) -> Quantity | None:
+        """A value of about the same size that follows after a label."""
+        aside = self.grammar.aside.match(self.levelled, this.end)
+        after = later.get(aside.end()) if aside else None
+        if after is None or self._is_index(this):
+            return None
+        ours, theirs = abs(this.numbers[0]), abs(after.numbers[0]) / 10.0 ** (after.power or 0)
+        return after if ours < 10 * theirs and theirs < 10 * ours else None
+
+    def _is_index(self, quantity: Quantity) -> bool:
+        floor = max(quantity.start - 10, 0)
+        return bool(self.grammar.index.search(self.levelled, floor, quantity.start))
 
 
 def _sharing(member: Quantity, last: Quantity, unit: Unit) -> Quantity:

@@ -242,7 +242,7 @@ def _read(text: str, whole: bool) -> Unit | None:
     if "O" in levelled:
         levelled = re.sub(_FOLDED_OHM, "Ω", levelled)
     factors: list[_Factor] = []
-    position, sign, opened = 0, 1, None
+    position, sign, opened, under = 0, 1, None, False
     best: tuple[int, list[_Factor]] | None = None
     while match := _token().match(levelled, position):
         join, power = match["join"], _power(match)
@@ -257,7 +257,7 @@ def _read(text: str, whole: bool) -> Unit | None:
         if not whole and [f.symbol for f in factors] == symbols and "-" in levelled[:position]:
             return _read(text[: levelled.index("-")].rstrip(), whole)  # a range: "2 eV-3 eV"
         if match["open"]:
-            opened = len(factors)
+            opened, under = len(factors), sign < 0
         last = (0.5 if match["root"] else 1) if power is None else power
         if sign < 0 and last < 0 and factors:  # "g/cm-3" says the same thing twice
             last = -last
@@ -268,9 +268,10 @@ def _read(text: str, whole: bool) -> Unit | None:
         if opened is not None and (close := _closing().match(levelled, position)):
             outer = _power(close)
             factors[opened:] = [_Factor(s, p * (outer or 1)) for s, p in factors[opened:]]
-            sure = whole or sign < 0 or outer is not None
+            sure = whole or under or outer is not None
             position, opened = close.end(), None
-        sure = sure or (sign < 0 and symbols[-1] in ("K", "°C", "s"))
+        else:
+            sure = sure or (sign < 0 and symbols[-1] in ("K", "°C", "s"))
         sure = sure or bool(_PRODUCTS.search(" ".join(factor.symbol for factor in factors)))
         if sure and opened is None and not levelled[position : position + 1].isalnum():
             best = position, list(factors)

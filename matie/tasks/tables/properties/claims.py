@@ -76,7 +76,8 @@ def _by_symbol(headings: Sequence[Heading], text: str, glossary: Glossary) -> It
         for symbol, found, strength in glossary.vocabulary.symbols(label):
             if lowest in (None, level) and not excluded(found, text) and not is_derived(label):
                 for unit in _symbol_units(found, headings, level, own):
-                    lowest = level
+                    if unit or found.definition.unit is None:
+                        lowest = level
                     yield Claim(found, unit, strength, symbol)
 
 

@@ -21,7 +21,8 @@ UNITS = {
 TREATMENT = re.compile(
     r"\bas[ -]?(?:cast|prepared|quenched|received|deposited|built|made|spun|grown|rolled|melted"
     r"|synthesi[sz]ed|sintered|welded|printed|extruded)|anneal|sinter|\bag(?:ed|e?ing)\b|quench"
-    r"|temper(?:ed|ing)|calcin|treat|irradiat|(?:hot|cold)[ -](?:roll|press|work)|cooled|\bcur(?:ed|ing)\b"
+    r"|temper(?:ed|ing)|calcin|treat|irradiat|(?:hot|cold)[ -](?:roll|press|work)"
+    r"|cooled|\bcur(?:ed|ing)\b"
     r"|\bfir(?:ed|ing)\b|milled|milling|normali[sz]ing|solutioni[sz]|austeniti[sz]|homogeni[sz]ed"
     r"|\bheated|soak|pristine",
     re.IGNORECASE,
@@ -33,6 +34,7 @@ _LEAD_IN = re.compile(
 _HAS_CONDITION = re.compile(r"\d ?(?:K|°|deg|nm|[μµ]m|k?Hz)|oom.temp|RT")
 _MEASURED_AT = re.compile(r"^$|(?:(?:measured|determined|tested|obtained|(?<!ed)) at|T ?=) ?$")
 _SUBSCRIPT = re.compile(r"([nσsρκ]) ?(\d{2,4}(?:\.\d{1,2})?)")
+_WORDS = re.compile(r" (?:(?!and )[a-z]+ )?")
 _GLUED = re.compile(r"(?<=[^\W\d_])(?=\d{2,4}(?:\.\d+)? ?(?:K|°C|degC|nm)\b|RT\b)")
 
 
@@ -104,6 +106,11 @@ def applies(condition: str, found: Property) -> bool:
     return not found.unit.is_temperature and found.name != "density"
 
 
+def in_compression(text: str) -> bool:
+    """Whether a heading or caption speaks of tests in compression alone."""
+    return "ompressi" in text and not re.search("[Tt]ensi|[Ee]longation", text)
+
+
 def is_amount(unit: Unit) -> bool:
     return unit.text.endswith("%")
 
@@ -117,14 +124,19 @@ def caption_conditions(caption: str, found: Property, vocabulary: Vocabulary) ->
     stated: dict[str, set[float]] = {}
     for quantity in find_quantities(caption):
         lead = caption[max(quantity.start - 40, 0) : quantity.start]
-        following = [m.property for m in mentions if m.start == quantity.end + 1]
-        owners = following or [m.property for m in mentions if m.end <= quantity.start][-1:]
+        following = [
+            m.property for m in mentions if _WORDS.fullmatch(caption, quantity.end, m.start)
+        ]
+        before = [m for m in mentions if m.end <= quantity.start][-1:]
+        # "Density and hardness of the alloys at 300 K" holds for both.
+        general = before and " of " in caption[before[0].end : quantity.start]
+        owners = following or ([] if general else [m.property for m in before])
         for name, value in as_conditions(quantity):
             if name.startswith("temperature"):
                 measured = following or _MEASURED_AT.search(lead)
                 own = measured and not TREATMENT.search(lead) and owners in ([], [found])
             else:
-                own = name != "wavelength" or owners == [found]
+                own = name != "wavelength" or [m.property for m in before] == [found]
             if own and applies(name, found):
                 stated.setdefault(name, set()).add(value)
     return {name: values.pop() for name, values in stated.items() if len(values) == 1}

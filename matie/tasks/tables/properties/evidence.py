@@ -23,9 +23,25 @@ class Evidence(Enum):
     DEFINED = "a symbol that the paper defines"
     NAME = "the heading names it"
 
-    @property
+    @cached_property
     def rank(self) -> int:
         return list(Evidence).index(self)
+
+
+#: Precision on labelled tables and the number of series behind it, as printed by
+#: `benchmarks/table_properties.py`.
+MEASURED = {
+    Evidence.SUBJECT: (1.00, 8),
+    Evidence.PAPER: (1.00, 11),
+    Evidence.NEIGHBOUR: (0.95, 68),
+    Evidence.CAPTION: (0.94, 35),
+    Evidence.UNIT: (0.87, 93),
+    Evidence.SYMBOL: (0.96, 311),
+    Evidence.DEFINED: (0.88, 77),
+    Evidence.NAME: (0.98, 208),
+}
+#: A precision is shrunk towards PRIOR as if that came from PRIOR_SERIES more series.
+PRIOR, PRIOR_SERIES = 0.75, 10
 
 
 @dataclass(frozen=True)
@@ -43,5 +59,9 @@ class Named:
         return median(values[0].numbers[0] for values in self.reading.values.values())
 
 
-def confidence(evidence: Evidence, reading: Reading) -> float:
-    return 0.9
+def confidence(named: Named) -> float:
+    """Inferred units and unusual values are too rare in the labels to earn more than PRIOR."""
+    if named.reading.inferred or not named.reading.usual:
+        return PRIOR
+    precision, series = MEASURED[named.evidence]
+    return round((precision * series + PRIOR * PRIOR_SERIES) / (series + PRIOR_SERIES), 2)

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from matie.chemistry.quantities import parse_cell
 from matie.schema import Cell, Table
+from matie.tasks.tables.properties.conditions import is_amount
 from matie.tasks.tables.properties.headings import read_heading
 
 _PLACEHOLDER = re.compile(r"[\W_]*+(?:n\.? ?[./]? ?[adm]\.?|none|nil)?[\W_]*+", re.IGNORECASE)
@@ -15,6 +16,7 @@ _PLAIN_NUMBER = re.compile(r"[\d.]{1,15}(?: ?(?:±|\+-) ?[\d.]{1,15})?")
 _STARTS_AS_NUMBER = re.compile(r"[(<>≤≥~∼≈+−–-]{0,2} ?\.?\d|ca\.? ?\d")
 _STARTS_AS_FORMULA = re.compile(r"[\d.(]+ ?[A-Z][a-z]?\d*[OFS](?![a-df-z/])")
 _LIST_SEPARATOR = re.compile(r", |; ?")
+_UNITS = re.compile(r"[Uu]nits?")
 _SUBHEADING = re.compile(r"(?:exp|meas|cal|theor|pred|obs|before|after|min|max|mean)", re.I)
 
 Grid = tuple[tuple[str, ...], ...]
@@ -165,30 +167,42 @@ def _continues_span(view: View, head: list[int], body: list[int], column: int) -
 
 def _block(view: View, head: list[int], body: list[int]) -> list[Series]:
     block: list[Series] = []
-    top, rows = None, (tuple(head), tuple(body))
+    units = [row for row in body[1:] if _UNITS.fullmatch(view.rows[row][0])]
+    top, rows = None, (tuple(head), tuple(row for row in body if row not in units))
     for column, text in enumerate(view.rows[head[0]]):
         if text:
             top = column
         elif top and not _continues_span(view, head, body, column):
             top = None
         headings = {view.rows[head[0]][top]: (head[0], top)} if top and not text else {}
-        for row in head:
-            if text := view.rows[row][column]:
-                headings.setdefault(text, (row, column))
+        for row in (*head, *units):
+            at = 0 if row in view.bands and column else column
+            if (text := view.rows[row][at]) and (row in head or not is_blank(text)):
+                headings.setdefault(text, (row, at))
         block.append(Series(view, column, *rows, headings))
     return block
 
 
+def _titles_a_quantity(view: View, row: int) -> bool:
+    unit = read_heading(view.rows[row][0]).marked_unit if row in view.bands else None
+    return unit is not None and len(unit.text) + (unit.text == "K") > 1 and not is_amount(unit)
+
+
 def blocks(view: View) -> Iterator[list[Series]]:
-    """The series of each block of the table, from left to right."""
+    """The series of each block of the table, from left to right.
+
+    A block starts at a second header row, or at a title across the table such as "Tg (K)".
+    """
     head, body = list(range(view.depth)), list[int]()
     for row in range(view.depth, len(view.rows)):
-        if view.transposed or not _restarts(view, row):
+        titled = not view.transposed and _titles_a_quantity(view, row)
+        if not titled and (view.transposed or not _restarts(view, row)):
             body.append(row)
-        elif body:
+            continue
+        if body:
             yield _block(view, head, body)
-            head, body = [row], []
-        else:
-            head.append(row)
+            kept = (r for r in head if not _titles_a_quantity(view, r))
+            head, body = list(kept) if titled else [], []
+        head.append(row)
     if body:
         yield _block(view, head, body)

@@ -18,6 +18,7 @@ _AFFIX = re.compile(
     r"| ?\[[\d,; -]+\]$|[*†‡#]+$",
     re.IGNORECASE,
 )
+_FORMULA = re.compile(r"[A-Z][a-z]?[\d.]*[A-Z][a-z]?\d|[A-Z][a-z]\d[\d.]*[A-Z]")
 
 
 class Link(NamedTuple):
@@ -110,7 +111,7 @@ class Linker:
     @cached_property
     def _values(self) -> dict[tuple[str, str], list[CompositionRecord]]:
         """Compositions by the first cell of their row and its heading, as for "x" and "0.2"."""
-        values = defaultdict(list)
+        values: dict[tuple[str, str], list[CompositionRecord]] = defaultdict(list)
         for (index, axis, line), records in self._lines.items():
             table = self._document.tables[index]
             first, corner = (
@@ -144,21 +145,21 @@ class Linker:
             return Link(choose(records), label) if records else None
         if not label.is_name and len(key) < 2:
             return None
-        if records := self._names.get(key):
+        if records := self._names.get(key, []):
             return Link(choose(records), label)
         # "G1 annealed", "G1 (600 °C)" and "G1 (x = 0.1)" are G1; "G1-2" is another sample.
         for cut in re.finditer(r"[ ,_-]+\(?|\(", label.text):
             name, rest = label.text[: cut.start()], label.text[cut.end() :]
             rest = rest.removesuffix(")") if "(" in cut[0] else rest
             treated = TREATMENT.search(rest) or re.match(r"\d+ ?(?:°C|degC|K|h|min)\b", rest)
-            if (treated or cut[0] == " (") and (records := self._names.get(_key(name))):
+            if (treated or cut[0] == " (") and (records := self._names.get(_key(name), [])):
                 return Link(choose(records), label._replace(text=name), rest if treated else None)
         return None
 
     def _only_material(self, view: View, around: Surroundings) -> Link:
-        """The one composition of the caption, if the rows are no samples of their own."""
+        """The table's one material, if its rows and columns are no samples of their own."""
         table = view.table
-        labels = [label for label in around.labels if label.heading is not None]
+        labels = [label for label in around.labels if label.is_name or label.heading is not None]
         if not all(TREATMENT.search(label.text) for label in labels):
             return Link()
         if table.index not in self._subjects:
@@ -166,9 +167,13 @@ class Linker:
         return Link(self._subjects[table.index], None, labels[0].text if labels else None)
 
     def _subject(self, table: Table) -> CompositionRecord | None:
+        """The one composition in the table, in its caption, or else in all the paper's tables."""
+        tabled = [
+            (r, r.source.table) for r in self._compositions if isinstance(r.source, CellSource)
+        ]
         words = {_key(word.strip(",.;:()")) for word in table.caption.split()[1:]}
         caption = _key(table.caption)
-        records = [
+        records = [record for record, index in tabled if index == table.index] + [
             record
             for record in self._compositions
             if (
@@ -177,19 +182,12 @@ class Linker:
             or (record.sample and not record.sample.isdigit() and _key(record.sample) in words)
             or ((spelled := expression(record)) and len(spelled) > 5 and _key(spelled) in caption)
         ]
+        if not records and not _FORMULA.search(table.caption):
+            records = [record for record, _ in tabled]
         if len({record.sample for record in records} - {None}) > 1:
             return None
-        own = [
-            r
-            for r in self._compositions
-            if isinstance(r.source, CellSource) and r.source.table == table.index
-        ]
-        records = records or own
-        return (
-            choose(records)
-            if all(r.constituents.keys() == records[0].constituents.keys() for r in records)
-            else None
-        )
+        alike = all(r.constituents.keys() == records[0].constituents.keys() for r in records)
+        return choose(records) if alike else None
 
 
 def _in_line(series: Series, placed: list[_Placed]) -> CompositionRecord | None:

@@ -8,6 +8,7 @@ from itertools import chain
 
 from matie.chemistry.catalogue import Property
 from matie.tasks.tables.properties.claims import Claim, claims
+from matie.tasks.tables.properties.conditions import in_compression
 from matie.tasks.tables.properties.evidence import Evidence, Named
 from matie.tasks.tables.properties.glossary import Gloss, Glossary
 from matie.tasks.tables.properties.headings import read_heading
@@ -24,7 +25,8 @@ _RECIPE = re.compile(
 )
 #: Headings that can only be a constituent or a sample: "SiO2 (mol%)", "20Na2O-80SiO2", "GS-12".
 _FORMULA = re.compile(
-    r"(?!.*[a-z]{4})(?:[(\[]*[\d.]+ ?[A-Z][a-z]?[A-Z\d]|(?:[A-DF-JL-QU-Z][a-z]?\d*O\d*|[A-Z]{1,5}-?\d+"
+    r"(?!.*[a-z]{4})(?:[(\[]*[\d.]+ ?[A-Z][a-z]?[A-Z\d]|(?:[A-DF-JL-QU-Z][a-z]?\d*O\d*"
+    r"|[A-Z]{1,5}-?\d+"
     r"(?<!T[A-Z]\d))(?: ?\(?(?:mol|wt|at)\.? ?%\)?)?$|\(?[A-Z][a-z]\d[\d.]+[A-Z][a-z]?\d)"
 )
 _FURNACE = re.compile(r"(?:melting|annealing|fusion)\W+temp", re.IGNORECASE)
@@ -54,9 +56,19 @@ class Namer:
             own = [best for rivals in options if (best := self._best(rivals, settled))]
             taken = {named.series for named in own} | {named.property for named in own}
             settled = own + [n for n in subject if not {n.series, n.property} & taken]
-            if len(settled) == before or len(own) == len(options):
+            sure = all(named.evidence.rank >= Evidence.UNIT.rank for named in own)
+            if len(settled) == before or (sure and len(own) == len(options)):
                 break
-        return [named for named in settled if not self._is_setting(named, settled)]
+        return [
+            named
+            for named in settled
+            if not self._is_setting(named, settled) and not self._needs_tension(named)
+        ]
+
+    def _needs_tension(self, named: Named) -> bool:
+        """A strain or stress at fracture in compression is no elongation or tensile strength."""
+        tensile = named.property.name in ("elongation", "tensile_strength")
+        return tensile and in_compression(f"{self._table.caption} {named.series.title}")
 
     def _options(self, series: Series) -> list[_Option]:
         numeric, column = series.view.numeric, series.column

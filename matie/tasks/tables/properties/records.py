@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from matie.chemistry.catalogue import catalogue
 from matie.core import Paper
 from matie.schema import Cell, CompositionRecord, PropertyRecord, Source, Table
-from matie.tasks.tables.properties.conditions import caption_conditions
+from matie.tasks.tables.properties.conditions import caption_conditions, in_compression
 from matie.tasks.tables.properties.evidence import Named, confidence
 from matie.tasks.tables.properties.glossary import Glossary
 from matie.tasks.tables.properties.layout import blocks, views
@@ -74,6 +74,8 @@ def _records(
         around = value.describer.describe(named, value.row)
         link = linker.link(series, value.row, around)
         conditions: dict[str, float | str] = {**general, **around.conditions}
+        if found.name == "yield_strength" and in_compression(f"{table.caption} {series.title}"):
+            conditions["loading"] = "compression"
         if treatments := [*filter(None, [link.treatment]), *around.treatments]:
             conditions["treatment"] = "; ".join(dict.fromkeys(treatments))
         material, naming = _material(link, around)
@@ -82,7 +84,7 @@ def _records(
         for quantity in named.reading.values[value.row]:
             yield PropertyRecord(
                 document=glossary.document.path,
-                confidence=confidence(named.evidence, named.reading),
+                confidence=confidence(named),
                 extractor=extractor,
                 source=table.cite([cell]),
                 context=(*context, *(cited[other] for other in others)),
@@ -109,9 +111,9 @@ def _material(link: Link, around: Surroundings) -> tuple[str | None, list[Cell]]
         if label.is_name and label.text != link.treatment:
             return label.text, [label.cell]
     numbers = [label for label in around.labels if label.heading and not label.is_name]
-    settings = (
-        f"{variable[0] if (variable := VARIABLE.match(str(label.heading))) else label.heading}"
-        f" = {label.text}"
-        for label in numbers
-    )
-    return ", ".join(settings) or None, [label.cell for label in numbers]
+    variables = [label for label in numbers if VARIABLE.match(label.heading or "")]
+    settings = [f"{str(label.heading)[0]} = {label.text}" for label in variables]
+    if not variables and numbers and not link.composition:
+        variables = numbers[:3]
+        settings = [f"{label.heading} = {label.text}" for label in variables]
+    return ", ".join(settings) or None, [label.cell for label in variables]

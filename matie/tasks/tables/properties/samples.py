@@ -15,9 +15,10 @@ from matie.tasks.tables.properties.conditions import (
     as_conditions,
     condition_measured_in,
     in_subscript,
+    is_amount,
     stated_conditions,
 )
-from matie.tasks.tables.properties.evidence import Named
+from matie.tasks.tables.properties.evidence import Evidence, Named
 from matie.tasks.tables.properties.headings import read_heading
 from matie.tasks.tables.properties.layout import Series, is_blank
 
@@ -27,6 +28,12 @@ SAMPLE_WORDS = (
     r"|composites?|formula|batch|melt|devices?|acronym|entry"
 )
 _SAMPLE = re.compile(rf"\b(?:{SAMPLE_WORDS})\b|^#$", re.IGNORECASE)
+_SAMPLE_ID = re.compile(rf"(?:(?:{SAMPLE_WORDS}|#|s|sl)\.? ?)*(?<!composition)", re.IGNORECASE)
+_AMOUNT = re.compile(r"(?:mol|wt|at|vol)\.? ?%|content|^[xyzXYZ](?: ?\(|$)")
+#: A heading that can only be a sample: a formula, or a code with a digit.
+_CODE = re.compile(
+    r"(?:(?i:sample|glass|alloy) \w+|(?!.*[a-z]{4})(?=.*(?:\d|[a-z][A-Z]))[^=±]*[A-Z][^=±]*)"
+)
 _PROCESS = re.compile(
     r"condition|\bstate\b|\btemper\b|process|\bdose\b|fluence|cooling|\btime\b|duration|atmosphere"
     r"|(?:substrate|deposition|growth|holding) temp",
@@ -52,7 +59,8 @@ VARIABLE = re.compile(r"[xyzXYZ]\b")
 class Label(NamedTuple):
     """A cell that may name a sample.
 
-    One that is no name is a number under `heading`, such as a value of x, or a heading itself.
+    `heading` is that of its column, and None for a cell that is a heading itself. A number such
+    as a value of x is no name, and neither are most headings.
     """
 
     text: str
@@ -128,14 +136,23 @@ class Describer:
                 self._treatments.append(series)
             else:
                 self._labels[series] = True
-        elif _SAMPLE.search(title) and (leading or not numbers):
-            amounts = numbers and ("%" in title or "omposition" in title or VARIABLE.search(title))
-            self._labels[series] = not amounts
-        elif not numbers and all(TREATMENT.match(series.text(row)) for row in filled[:2]):
+        elif numbers:
+            if _SAMPLE_ID.fullmatch(title) and leading:
+                self._labels[series] = True
+            elif _AMOUNT.search(title) or (series.column == 0 and not _ASIDE.search(title)):
+                self._labels[series] = False
+        elif _SAMPLE.search(title):
+            self._labels[series] = True
+        elif all(TREATMENT.match(series.text(row)) for row in filled[:2]):
             self._treatments.append(series)
-        elif leading and not _ASIDE.search(title):
-            if not numbers or series.column == 0 or VARIABLE.match(title):
-                self._labels[series] = not numbers or not title
+        elif leading and (not _ASIDE.search(title) or self._heads_samples(series)):
+            unit = read_heading(title).marked_unit
+            if unit is None or is_amount(unit) or series.column == 0:
+                self._labels[series] = True
+
+    def _heads_samples(self, series: Series) -> bool:
+        """In "Property | G1 | G2" the corner titles the column below, and not the samples."""
+        return self._view.transposed and series.column == 0
 
     def _filled(self, series: Series, row: int) -> int | None:
         """The row with this column's text: a blank continues the row above, within one sample."""
@@ -155,7 +172,7 @@ class Describer:
             if (at := self._filled(series, row)) is not None:
                 found.row = max(found.row, at)
                 text, cell = series.text(at), view.cell(at, series.column)
-                if not _ASIDE.fullmatch(text.rstrip(".")):
+                if not _ASIDE.match(text):
                     found.labels.append(Label(text, cell, self._labels[series], series.title))
         for series in _nearest(self._treatments, column):
             if (at := self._filled(series, row)) is not None:
@@ -163,7 +180,7 @@ class Describer:
                 bare = parse_cell(text) is not None
                 found.treatments.append(f"{series.title}: {text}" if bare else text)
                 found.cells.append(view.cell(at, series.column))
-        labels, treatments, settings = self._headed(named.series, self._bands.get(row))
+        labels, treatments, settings = self._headed(named, self._bands.get(row))
         found.labels += labels
         found.treatments += treatments
         places = [(self._body[0], column, self._row_setting)] if self._row_setting else []
@@ -182,23 +199,36 @@ class Describer:
         found.conditions = {key: x for key, x in settings if applies(key, named.property)}
         return found
 
-    def _headed(
-        self, series: Series, band: int | None
-    ) -> tuple[list[Label], list[str], Conditions]:
+    def _headed(self, named: Named, band: int | None) -> tuple[list[Label], list[str], Conditions]:
         """The labels, treatments and conditions in headings and in a title across the table."""
+        series = named.series
         if (series, band) not in self._headings:
             labels, treatments, conditions = [], [], Conditions()
             places = [*reversed(series.headings.values()), *([] if band is None else [(band, 0)])]
             for row, column in dict.fromkeys(places):
-                text = self._view.rows[row][column]
+                text, is_name = self._view.rows[row][column], False
                 if TREATMENT.search(text) and not _FIXED_POINT.search(text):
                     treatments.append(text)
                 else:
                     heading = read_heading(text)
                     conditions += heading.conditions + in_subscript(heading.stem)
-                labels.append(Label(text, self._view.cell(row, column), is_name=False))
+                    is_name = self._names_sample(named, text, row)
+                labels.append(Label(text, self._view.cell(row, column), is_name))
             self._headings[series, band] = labels, treatments, conditions
         return self._headings[series, band]
+
+    def _names_sample(self, named: Named, text: str, row: int) -> bool:
+        """True in the "Sample" column of a table with one value per row, and for a code."""
+        if self._view.transposed:
+            corner = self._view.rows[row][0]
+            return (
+                bool(_SAMPLE.fullmatch(corner))
+                and corner != "Name"
+                and row != named.series.head[-1]
+            )
+        heading = read_heading(text)
+        own = row == named.series.head[-1] and named.evidence is not Evidence.SUBJECT
+        return not (own or heading.conditions or heading.splits) and bool(_CODE.fullmatch(text))
 
 
 def _nearest(columns: list[Series], column: int) -> list[Series]:

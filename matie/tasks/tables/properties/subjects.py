@@ -19,6 +19,7 @@ _SILENT = re.compile(
     r"|(?:T ?)?(?:dil\w*|DSC|DTA|DMA|TMA)|[xy] ?= ?[\d.]+)?\.?",
     re.IGNORECASE,
 )
+_LEAD = re.compile(r"(?:(?!(?:and|on|from|vs\.?|at|with) )[\w.-]+ ){0,5}")
 #: What follows the name in a caption that is about nothing else.
 _SOLE = re.compile(r"(?: values)?(?:,? [^\s,]{1,4},?)?(?: ?[(\[].{1,24}?[)\]])* (?:of|for|at) ")
 
@@ -32,9 +33,13 @@ def by_caption(block: Sequence[Series], glossary: Glossary, reader: ValueReader)
     view = block[0].view
     caption = view.table.caption[:300]
     mentions = [] if view.transposed else glossary.vocabulary.mentions(caption)
-    if len(mentions) != 1 or mentions[0].start > 25 or is_derived(caption[: mentions[0].end]):
+    if len(mentions) != 1 or not _LEAD.fullmatch(caption, 0, mentions[0].start):
         return
-    found, silent, others = mentions[0].property, [], []
+    if is_derived(caption[: mentions[0].end]):
+        return
+    found = mentions[0].property
+    silent: list[Named | None] = []
+    others: list[Named | None] = []
     for series in block[1:]:
         headings = [read_heading(text) for text in series.headings]
         if headings and any(view.numeric[row][series.column] for row in series.body):

@@ -32,9 +32,10 @@ _UNIT_IN_NOTE = re.compile(
 )
 _UNKNOWN_UNIT = re.compile(r"/|%|[-⁻] ?[1-3¹²³]\b|\bunits?\b|a\.u")
 _DECIMAL_COMMA = re.compile(r"\d,(?:\d{1,2}|\d{4,})\b|\b0,\d")
+#: Labels of rows whose numbers are no values.
 _STATISTIC = re.compile(
     r"(?:(?:est\w+ |exp\w+ |std\.? |standard )?(?:errors?|dev(?:iation)?\.?|uncertainty)|s\.?d\.?"
-    r"|accuracy|precision|difference|±)(?: ?\(.*\))?",
+    r"|accuracy|precision|difference|±|refs?\.?|references?|source|year)(?: ?\(.*\))?",
     re.IGNORECASE,
 )
 

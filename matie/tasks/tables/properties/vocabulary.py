@@ -29,7 +29,7 @@ _ARITHMETIC = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _WORD_END = re.compile(" |-[a-z]")
-_NOT_SYMBOL = str.maketrans("", "", " _{}$")
+_NOT_SYMBOL = str.maketrans("", "", " _{}$*")
 _STEM = 4
 
 

@@ -1,0 +1,57 @@
+import pytest
+
+from matie.core import Paper
+from matie.schema import CompositionRecord, DocumentBuilder
+from matie.tasks.tables.properties import extract_properties
+
+
+class Draft:
+    """A paper put together from tables whose rows are written as "a | b"."""
+
+    def __init__(self):
+        self._builder = DocumentBuilder()
+        self._compositions = []
+
+    def text(self, text):
+        self._builder.add_text("paragraph", text)
+        return self
+
+    def table(self, *rows, caption="", **options):
+        self._builder.add_table([row.split("|") for row in rows], caption=caption, **options)
+        return self
+
+    def composition(self, constituents, *, table=0, cells=(), quote=None, **fields):
+        self._compositions.append((constituents, table, cells, quote, fields))
+        return self
+
+    def extract(self, properties=()):
+        self.document = document = self._builder.build(path="paper.xml")
+        self.compositions = [
+            CompositionRecord(
+                document=document.path,
+                confidence=1,
+                extractor="test",
+                source=self._cite(quote) if quote else document.tables[table].cite(cells),
+                constituents=constituents,
+                **fields,
+            )
+            for constituents, table, cells, quote, fields in self._compositions
+        ]
+        paper = Paper(document, properties=tuple(properties))
+        return extract_properties(paper, self.compositions, "test")
+
+    def links(self):
+        """For each value, the position of its composition among those that were added."""
+        records = self.extract()
+        ids = [composition.id for composition in self.compositions]
+        return [r.composition_id and ids.index(r.composition_id) for r in records]
+
+    def _cite(self, quote):
+        block = next(block for block in self.document.blocks if quote in block.text)
+        start = block.text.index(quote)
+        return self.document.cite(block.index, start, start + len(quote))
+
+
+@pytest.fixture
+def paper():
+    return Draft()
