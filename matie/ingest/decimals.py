@@ -68,7 +68,7 @@ def _rewritten(
         number, mark = match[0], _evident_mark(match[0])
         if _EITHER.fullmatch(number):
             marks = column or file
-            if "." in number and "," not in marks:
+            if "." in number and "," not in (column if usual == "." else marks):
                 return number
             marks = marks or ({usual} if usual else set())
             if len(marks) != 1 or ("." in number and not column):

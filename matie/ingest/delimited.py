@@ -15,6 +15,7 @@ from matie.schema import Document
 
 #: The delimiters, likeliest first where two fit, and the decimal mark that goes with each.
 _DELIMITERS: dict[str, DecimalMark | None] = {"\t": None, ";": ",", ",": ".", "|": None}
+_CODE_FENCE = re.compile(r"^```\w*\s?(?:\n|\Z)", re.MULTILINE)
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?[\t;,|]*\r?\n')
 
 
@@ -24,7 +25,7 @@ class DelimitedReader(DocumentReader):
     """One table, separated by commas, semicolons, tabs or bars."""
 
     def read(self, data: bytes) -> Document:
-        text = decode(data)
+        text = _CODE_FENCE.sub("", decode(data))
         if hint := _EXCEL_HINT.match(text):
             text = text[hint.end() :]
         delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda d: _regularity(text, d))

@@ -115,7 +115,8 @@ class _Word:
                 return f"√({text})"
             case "d":
                 opening, closing = _value(element, "dPr/begChr"), _value(element, "dPr/endChr")
-                return f"{'(' if opening is None else opening}{text}{')' if closing is None else closing}"
+                text = ("(" if opening is None else opening) + text
+                return text + (")" if closing is None else closing)
         return text
 
     def _run(self, run: Element, text: str) -> str:
@@ -140,7 +141,8 @@ class _Word:
         table = RawTable()
         above: dict[int, str] = {}
         for row in rows:
-            column, spans = count(_value(row, "trPr/gridBefore"), 0), []
+            column = count(_value(row, "trPr/gridBefore"), 0)
+            spans: list[Span] = []
             for cell in _within(row, "tc"):
                 if _value(cell, "tcPr/hMerge") in ("", "continue") and spans:
                     above[column] = spans[-1].text

@@ -18,7 +18,7 @@ SYMBOL_PRIVATE_USE = {0xF000 + code: _SYMBOL_FONT.get(code, code) for code in ra
 
 def _iso_greek() -> dict[str, str]:
     """ISO 8879's Greek letters: "agr" is α and "Dgr" is Δ."""
-    names = {}
+    names: dict[str, str] = {}
     for offset, name in enumerate(_GREEK.split()):
         letter = chr(ord("α") + offset)
         names |= {f"{name}gr": letter, f"{name.upper()}gr": letter.upper()}

@@ -22,6 +22,10 @@ REFERENCES = re.compile(
     re.IGNORECASE,
 )
 ABSTRACT = re.compile(r"a ?b ?s ?t ?r ?a ?c ?t[.:]?", re.IGNORECASE)
+_AFTER_REFERENCES = re.compile(
+    r"(?:Appendix|Supplementary|Supporting Information|Methods|Figure captions)\b.{0,60}",
+    re.IGNORECASE,
+)
 _DOI = re.compile(r"10\.\d{4,9}/[^\s\"<>?#]{1,200}")
 
 
@@ -57,7 +61,8 @@ def attach(items: list[Item]) -> list[Item]:
         while j not in free and j not in tables and j < len(items):
             j += 1
         notes = []
-        while j in free and (free[j].kind == "footnote" or opens_note(free[j].text, table)):
+        marks = table.raised_marks()
+        while j in free and (free[j].kind == "footnote" or opens_note(free[j].text, marks)):
             notes.append(free.pop(j).text)
             j += 1
         table.notes += split_notes(notes)
@@ -69,9 +74,13 @@ def _caption_above(free: dict[int, Text], table: int) -> list[int]:
         return []
     if is_caption(last.text):
         return [table - 1]
-    if (first := free.get(table - 2)) and is_caption(first.text):
-        if TABLE_LABEL.fullmatch(first.text) or len(last.text) < 80:
-            return [table - 2, table - 1]
+    first = free.get(table - 2)
+    if (
+        first
+        and is_caption(first.text)
+        and (TABLE_LABEL.fullmatch(first.text) or len(last.text) < 80)
+    ):
+        return [table - 2, table - 1]
     return [table - 1] if last.kind == "caption" and not is_figure_caption(last.text) else []
 
 
@@ -96,9 +105,9 @@ def assemble(items: list[Item], document: Assembler) -> None:
             section = "abstract"
         elif is_figure_caption(text) or is_caption(text):
             document.add_marked("caption", item.text, item.page)
-        elif kind == "heading":
+        elif kind == "heading" or (section == "references" and _AFTER_REFERENCES.fullmatch(text)):
             section = None
-            document.add_marked(kind, item.text, item.page)
+            document.add_marked("heading", item.text, item.page)
         elif section != "references":
             in_abstract = section == "abstract" and kind == "paragraph"
             document.add_marked("abstract" if in_abstract else kind, item.text, item.page)

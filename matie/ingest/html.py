@@ -81,7 +81,7 @@ def _parse(text: str) -> Element:
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
     root = etree.fromstring(_END.sub("", text).encode() + b"<p>", parser)
-    for error in parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+    for error in parser.error_log.filter_from_fatals():
         raise ReadError(f"The page cannot be parsed: {error.message}.")
     if root is None:
         raise ReadError("The page is truncated: it ends inside a comment.")
@@ -190,7 +190,9 @@ class _Html(Walker):
             if isinstance(item, RawTable):
                 earlier = grids.setdefault(tuple(map(tuple, item.rows)), set())
                 is_hidden = id(item) in self._hidden_tables
-                is_copy = bool(earlier) if is_hidden else item.caption in earlier - {""}
+                is_copy = (
+                    bool(earlier) if is_hidden else bool(item.caption) and item.caption in earlier
+                )
                 earlier.add(item.caption)
             else:
                 is_copy = len(item.text) < 2000 and (_letters(item.text) or " ") in captions

@@ -10,7 +10,7 @@ from matie.ingest.latex import expand_latex
 from matie.ingest.reader import DocumentReader, decode
 from matie.schema import Document
 
-_FRONT_MATTER = re.compile(r"---\n((?:[\w -]{1,40}:.*\n|[ \t]+\S.*\n){1,100})---\n")
+_FRONT_MATTER = re.compile(r"---\n(\w+:.*\n(?:.*\n){0,100}?)---\n")
 _TITLE = re.compile(r"^title: *[\"']?(.*?)[\"']?$", re.MULTILINE)
 _REWRITES = (
     (r"(?m)^\[\^(\w{1,4})\]:", r"\n<p class=footnote><sup>\1</sup>"),

@@ -43,7 +43,7 @@ def mathml_text(element: Element) -> str:
             return f"({base}){scripts.power(f'1/{index}')}"
         case "mfenced", _:
             inside = element.get("separators", ",")[:1].join(parts)
-            return element.get("open", "(") + inside + element.get("close", ")")
+            return f"{element.get('open', '(')}{inside}{element.get('close', ')')}"
         case "mtable" | "mtr" | "mlabeledtr" | "mmultiscripts", _:
             return " ".join(parts)
     return "".join(parts)

@@ -1,20 +1,46 @@
 """Plain text."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
+from matie.ingest import limits
+from matie.ingest.decimals import use_decimal_points
+from matie.ingest.flow import REFERENCES, Item, Text, assemble, attach
 from matie.ingest.latex import expand_latex
 from matie.ingest.reader import DocumentReader, decode
+from matie.ingest.sheets import sheet_table
 from matie.ingest.tables import Assembler
 from matie.schema import Document
+
+_BETWEEN_CELLS = re.compile(r"\S *\t")
 
 
 @DocumentReader.register("txt")
 class TextReader(DocumentReader):
-    """Paragraphs are separated by empty lines."""
+    """Empty lines part paragraphs, and lines of tab-separated cells make a table."""
 
     def read(self, data: bytes) -> Document:
         document = Assembler()
-        text = "\n".join(line.strip() for line in decode(data).splitlines())
-        for paragraph in re.split(r"\n{2,}", text):
-            document.add_marked("paragraph", expand_latex(paragraph))
+        assemble(attach(list(_items(decode(data)))), document)
         return document.build()
+
+
+def _items(text: str) -> Iterator[Item]:
+    for shape, group in groupby(text.splitlines(), _shape):
+        lines = list(group)
+        if shape == "cells" and len(lines) > 1:
+            limits.check_cells(len(lines) * max(line.count("\t") + 1 for line in lines))
+            rows = [[cell.strip() for cell in line.split("\t")] for line in lines]
+            use_decimal_points(rows, None)
+            yield sheet_table(rows)
+        elif shape != "empty":
+            yield Text("paragraph", expand_latex(" ".join(" ".join(lines).split())))
+
+
+def _shape(line: str) -> str:
+    if not line.strip():
+        return "cells" if line.count("\t") > 1 else "empty"
+    if _BETWEEN_CELLS.search(line) and not re.match(r"(?:\W|\d+[.)])\t[^\t]*$", line):
+        return "cells"
+    return "heading" if REFERENCES.fullmatch(line.strip()) else "prose"

@@ -18,6 +18,8 @@ _RAISED = dict(zip("0123456789+-−–‒‐‑—", "⁰¹²³⁴⁵⁶⁷⁸�
 _PLAIN = {
     **dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₐₑₒₓₕₖₗₘₙₚₛₜᵢᵣᵤᵥ", "0123456789+−()aeoxhklmnpstiruv", strict=True)),
     **dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)),
+    **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width forms
+    **dict.fromkeys((SUP, SUB, CITATION, NOTE, END), ""),
     **dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\u2061\u2062\u2063\ufeff", ""),
 }
 _UNPLAIN = re.compile(f"[{''.join(_PLAIN)}]")
@@ -134,7 +136,7 @@ def _resolve_runs(text: str, notes: Collection[str] | None, marks: list[str]) ->
             shown = " "
         out += shown, after
         before = (before + shown + after)[-24:]
-    return unmarked("".join(out))
+    return "".join(out)
 
 
 def _linked_citation(run: str, before: str, after: str) -> str:
@@ -166,6 +168,7 @@ def _superscript(run: str, before: str, after: str, *, in_table: bool) -> str:
         return "°"
     if run in ("st", "nd", "rd", "th") or re.fullmatch(r"[^\w+\-−–‒‐‑—,]+", run):
         return "·" if run == "." and after[:1].isalnum() else run
+    run = re.sub(r"^\ufffd(?=\d)", "−", run)  # a PDF font that does not name its minus
     if run == ",":
         return ""
     if _NUMBERS.fullmatch(run) and not _is_power(run, before, after):

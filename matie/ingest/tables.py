@@ -1,7 +1,7 @@
 """Tables as readers find them, and their way into a document."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -52,14 +52,21 @@ class RawTable:
 
     def lift_caption_and_notes(self) -> None:
         """Takes out a caption and notes that were typed into rows of the table's full width."""
-        if not self.caption and len(self.rows) > 1 and len(self.rows[0]) == 1:
-            if is_caption(self.rows[0][0].text):
-                self.caption = self.rows.pop(0)[0].text
-                self.header_rows = max(self.header_rows - 1, 0)
+        top = self.rows[0] if len(self.rows) > 1 else []
+        if not self.caption and len(top) == 1 and is_caption(top[0].text):
+            self.caption = self.rows.pop(0)[0].text
+            self.header_rows = max(self.header_rows - 1, 0)
+        marks, notes = self.raised_marks(), []
         while len(self.rows) > 1 and len(last := self.rows[-1]) == 1 and last[0].columns > 1:
-            if not opens_note(last[0].text, self):
+            if not opens_note(last[0].text, marks):
                 break
-            self.notes[:0] = split_notes([self.rows.pop()[0].text])
+            notes.append(self.rows.pop()[0].text)
+        self.notes[:0] = split_notes(reversed(notes))
+
+    def raised_marks(self) -> set[str]:
+        """The superscripts in the cells that may be footnote marks."""
+        runs = re.findall(_RAISED_MARK, " ".join(cell.text for row in self.rows for cell in row))
+        return {scripts.bare_mark(mark) for run in runs for mark in run.split(",")}
 
 
 class Assembler(DocumentBuilder):
@@ -139,16 +146,15 @@ def is_figure_caption(text: str) -> bool:
     return label is not None and (bool(label[1]) or not _RUNS_ON.match(text, label.end()))
 
 
-def opens_note(text: str, table: RawTable | None = None) -> bool:
-    """Whether `text` starts as a note does. A plain letter counts if `table` has it as a mark."""
+def opens_note(text: str, marks: Collection[str] | None = None) -> bool:
+    """Whether `text` starts as a note does. A plain letter must be one of `marks`, if given."""
     if re.match(r"\s*(?:Notes?|Abbreviations?|Source|Key|Legend)\s?[:.]|\s*[*∗⁎†‡§¶]", text):
         return True
     if raised := _NOTE_START.match(text):
         return not _is_mass_number(raised[1] or "", text[raised.end() :])
     if not (typed := _TYPED_MARK.match(text)):
         return False
-    mark = scripts.bare_mark(typed[1]) + scripts.END
-    return table is None or any(mark in cell.text for row in table.rows for cell in row)
+    return marks is None or scripts.bare_mark(typed[1]) in marks
 
 
 def _is_mass_number(mark: str, following: str) -> bool:

@@ -81,7 +81,7 @@ class Line:
         return self._text
 
     def _compose(self) -> str:
-        parts = []
+        parts: list[str] = []
         edge, y, size = self.words[0].right, self.y, self.size
         for word in self.words:
             text, rise = word.text, (y - word.y) / size

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from statistics import median
@@ -131,13 +132,16 @@ def _body(lines: Sequence[Placed], columns: Sequence[Column], rules: Sequence[Ru
         own = [rule for rule in rules if rule.left < middle(column) < rule.right]
         cuts = sorted(rule.y for rule in own)
         cells = _cells([line[index] for line in lines if index in line], heights, own)
-        for cut, group in groupby(cells, lambda cell: bisect(cuts, cell[0].y - 2)):
+        groups: dict[int, list[list[Line]]] = defaultdict(list)
+        for cell in cells:
+            groups[bisect(cuts, cell[0].y - 2)].append(cell)
+        for cut, group in groups.items():
             low = bisect(heights, cuts[cut - 1]) if cut else 0
             high = bisect(heights, cuts[cut]) if cut < len(cuts) else len(heights)
             if low == high:
                 low, high = 0, len(heights)
             merged = bisect(levels, heights[low]) != bisect(levels, heights[high - 1])
-            for cell, span in _spans(list(group), heights[low:high], index, merged):
+            for cell, span in _spans(group, heights[low:high], index, merged):
                 for r in span:
                     rows[low + r].setdefault(index, []).extend(cell)
     return rows
@@ -149,7 +153,9 @@ def _anchors(band: Sequence[Placed]) -> list[Placed]:
     pitch = median(
         [_y(b) - _y(a) for a, b in pairwise(x for x in band if 2 * len(x) > widest)] or [0]
     )
-    chosen: list[int] = []
+    steps = sorted(_y(b) - _y(a) for a, b in pairwise(band)) or [0]
+    leading = steps[3 * len(steps) // 4]
+    chosen: set[int] = set()
     for at in sorted(range(len(band)), key=lambda at: -len(band[at])):
         line = band[at]
         em = next(iter(line.values())).size
@@ -162,14 +168,14 @@ def _anchors(band: Sequence[Placed]) -> list[Placed]:
         if len(line) == widest:
             is_row = len(wrapped) < len(line) or len(line) == 1 or _values(list(line.values())) > 1
         elif any(_VALUE.match(phrase.text) for c, phrase in line.items() if c not in wrapped):
-            is_row = len(line) > 1 or not _hangs(line, above, below, pitch)
+            is_row = len(line) > 1 or not _hangs(line, above, below, leading)
         else:
             leads = 2 * len(line) <= widest and all(
                 c in below and _wraps(line[c], below[c]) for c in line
             )
-            is_row = not (wrapped or leads or _hangs(line, above, below, pitch))
+            is_row = not (wrapped or leads or _hangs(line, above, below, leading))
         if is_row:
-            chosen.append(at)
+            chosen.add(at)
     return [band[at] for at in sorted(chosen)] or [max(band, key=len)]
 
 

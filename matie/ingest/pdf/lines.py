@@ -43,7 +43,9 @@ def build_lines(words: Sequence[Word]) -> list[Line]:
 
 def _in_order(words: list[Word]) -> list[Word]:
     """From the left, except that stacked scripts stay whole."""
-    if any(b.left < a.left and abs(b.y - a.y) < 0.1 for a, b in pairwise(words)):
+    if any(
+        b.left < a.left and (abs(b.y - a.y) < 0.1 or b.size != a.size) for a, b in pairwise(words)
+    ):
         return sorted(words, key=lambda word: word.left)
     return words
 
@@ -124,7 +126,7 @@ def columns(lines: Sequence[Line], depth: int = 2) -> list[list[Line]]:
 def drop_running_heads(pages: Sequence[Page]) -> None:
     """Removes page numbers, and text that several pages have at the same place in a margin."""
     places: dict[tuple[str, int], set[int]] = defaultdict(set)
-    marginal = []
+    marginal: list[tuple[Page, list[Line], tuple[str, int] | None]] = []
     for page in pages:
         rows, margin = rows_of(page.lines), _MARGIN * (page.bottom - page.top)
         for row in rows[:3] + rows[3:][-3:]:

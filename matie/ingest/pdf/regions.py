@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from matie.ingest.pdf.cues import is_boundary, is_note, is_prose, is_tabular
-from matie.ingest.pdf.geometry import Line, Page, Row, Rule, joined, middle, overlap, rows_of
-from matie.ingest.tables import TABLE_LABEL, is_caption, is_figure_caption, opens_note
+from matie.ingest.pdf.geometry import Line, Page, Row, Rule, joined, overlap, rows_of
+from matie.ingest.tables import TABLE_LABEL, is_caption, opens_note
 
 CONTINUED = re.compile(r"\W*(?:cont\b|cont'd|continued)|.*\(cont(?:inued|'d|\.)\)", re.IGNORECASE)
 
@@ -229,7 +229,8 @@ def _scan(page: Page, lines: Sequence[Line], start: Rule, way: int) -> Region | 
     ahead = (line for line in lines if (line.y - start.y) * way > 0 and overlap(line, start) > 0)
     rows: list[Row] = []
     y, stop = start.y, None
-    for row in rows_of(ahead)[::way]:
+    candidates = rows_of(ahead)[::way]
+    for row, following in pairwise([*candidates, []]):
         em = row[0].size
         steps = sorted([y, row[0].y, *(r.y for r in rules if (r.y - y) * (r.y - row[0].y) < 0)])
         closed = len(rows) > 1 and len(steps) > 2
@@ -237,7 +238,10 @@ def _scan(page: Page, lines: Sequence[Line], start: Rule, way: int) -> Region | 
             max(b - a for a, b in pairwise(steps)) > (2.8 if closed else 4.5) * em
             or min(row[0].left - start.left, start.right - row[-1].right) < -1.5 * em
             or is_boundary(row)
-            or is_prose(row, rows, start, page.gutter)
+            or (
+                is_prose(row, rows, start, page.gutter)
+                and (closed or not _resumes(following, rows, start, page))
+            )
             or (way > 0 and len(rows) > 1 and is_note(row, after_rule=closed))
         ):
             stop = row[0].y - 0.5 * em
@@ -260,6 +264,14 @@ def _scan(page: Page, lines: Sequence[Line], start: Rule, way: int) -> Region | 
     if full:
         left, right = start.left, start.right
     return Region(left, right, rows, kept, first)
+
+
+def _resumes(row: Row, earlier: Sequence[Row], width: Rule, page: Page) -> bool:
+    """Whether `row` is cells again, so that the long line before it was a heading in the table."""
+    if not row or not earlier or abs(row[0].size - earlier[-1][0].size) > 0.2:
+        return False
+    near = abs(row[0].y - earlier[-1][0].y) < 3.6 * row[0].size
+    return near and is_tabular(row) and not is_prose(row, earlier, width, page.gutter)
 
 
 def _trimmed(rows: list[Row], full: Sequence[Rule], way: int) -> list[Row]:

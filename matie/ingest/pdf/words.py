@@ -15,14 +15,17 @@ from matie.ingest.entities import SYMBOL_PRIVATE_USE
 from matie.ingest.pdf.drawing import hidden_text
 from matie.ingest.pdf.geometry import Point, Word, upright
 
-#: PDFium writes a hyphen at the end of a line as U+FFFE or U+0002, with no line break after it.
-_WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")
+#: PDFium writes a hyphen at the end of a line as U+FFFE, with no line break after it.
+_SPACES = r" \t\r\n\xa0\u2000-\u200b\u202f\u3000"
+_WORD = re.compile(rf"[^{_SPACES}\ufffe]+\ufffe?|\ufffe")
 _BOLD = re.compile(rb"bold|black|heavy|demi|medi\b|cmbx|sfbx|[.\-]s?bi?\b|-bd", re.IGNORECASE)
 _CHARACTERS: dict[int, int | str] = {
     **dict.fromkeys((*range(32), *range(0xFDD0, 0xFDF0)), "\ufffd"),
     **SYMBOL_PRIVATE_USE,
-    **dict.fromkeys((0x02, 0xAD, 0xFFFE), "-"),
+    **dict.fromkeys((0xAD, 0xFFFE), "-"),
 }
+#: Signs that a maths font of Elsevier's older PDFs names as letters.
+_MISNAMED: dict[int, int | str] = {ord(a): b for a, b in zip("þ¼ðÞ", "+=()", strict=True)}
 
 
 class _Style(NamedTuple):
@@ -30,6 +33,7 @@ class _Style(NamedTuple):
     size: float
     bold: bool
     y: float
+    misnames: bool = False
 
 
 _UNSEEN = _Style(None, 0, False, 0)
@@ -73,10 +77,15 @@ class _Words:
         """One character for each of PDFium's indices."""
         count = self._textpage.count_chars()
         text: str = self._textpage.get_text_range() if count else ""
-        if len(text) == count:
+        if len(text) == count and "\x02" not in text:
             return text
         codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
-        return "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+        return "".join(
+            "\ufffe"
+            if code == 2 and raw.FPDFText_IsHyphen(self._handle, index)
+            else chr(min(code, 0x10FFFF))
+            for index, code in enumerate(codes)
+        )
 
     def _owner(self, index: int) -> bytes:
         return bytes(raw.FPDFText_GetTextObject(self._handle, index))
@@ -86,7 +95,7 @@ class _Words:
     ) -> None:
         if owner not in self._styles:
             self._styles[owner] = self._style(start)
-        turns, size, bold, y = self._styles[owner]
+        turns, size, bold, y, misnames = self._styles[owner]
         if turns is None:
             return
         left, right = self._extent(start, turns)
@@ -100,7 +109,7 @@ class _Words:
                 return
         if not (text.isascii() and text.isprintable()):
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            text = text.translate(_CHARACTERS)
+            text = text.translate(_CHARACTERS | _MISNAMED if misnames else _CHARACTERS)
             if max(text) >= "\U0001d400":  # a formula's italic letters
                 text = unicodedata.normalize("NFKC", text)
         found[turns].append(Word(text, left, right, y, size, bold, spaced))
@@ -137,4 +146,5 @@ class _Words:
         if size < 2:  # a Type 3 font is scaled by a matrix of its own
             raw.FPDFText_GetLooseCharBox(handle, index, self._box)
             size = max(size, abs(self._box.top - self._box.bottom))
-        return _Style(turns, size, bold, upright(x.value, y.value, turns)[1])
+        misnames = b"AdvP4C4E74" in self._name.value
+        return _Style(turns, size, bold, upright(x.value, y.value, turns)[1], misnames)

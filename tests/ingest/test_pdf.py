@@ -1,0 +1,242 @@
+import io
+
+import pypdfium2
+import pytest
+
+from matie.ingest import ReadError, limits
+
+PROSE = "the melt was cast and then left to cool in air"
+
+
+def text(x, y, content, size=9, font="R"):
+    """`y` is from the top. In `content`, "^3^" is raised and "~2~" lowered."""
+    runs, rise = [], 0
+    for piece in content.replace("^", "\0^\0").replace("~", "\0~\0").split("\0"):
+        if piece in ("^", "~"):
+            rise = 0 if rise else 0.4 * size if piece == "^" else -0.2 * size
+        elif piece:
+            string = piece.encode("cp1252").hex()
+            runs.append(f"/{font} {0.65 * size if rise else size} Tf {rise} Ts <{string}> Tj")
+    return f"BT {x} {800 - y} Td {' '.join(runs)} ET\n"
+
+
+def rule(left, right, y):
+    return f"{left} {800 - y} m {right} {800 - y} l S\n"
+
+
+def rows(y, xs, *lines):
+    return "".join(
+        text(x, y + 12 * r, cell)
+        for r, line in enumerate(lines)
+        for x, cell in zip(xs, line.split("|"), strict=True)
+    )
+
+
+def prose(x, y, count):
+    return "".join(text(x, y + 11 * line, PROSE) for line in range(count))
+
+
+def pdf(*pages, form="", trailer=""):
+    def stream(content, extra=""):
+        return f"<<{extra}/Length {len(content)}>>stream\n{content}\nendstream"
+
+    fonts = "/Font<</R 3 0 R/B 4 0 R>>"
+    kids = " ".join(f"{6 + 2 * page} 0 R" for page in range(len(pages)))
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 600 800]>>",
+        *(
+            f"<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>"
+            for name in ("Helvetica", "Helvetica-Bold")
+        ),
+        stream(form, f"/Subtype/Form/BBox[0 0 600 400]/Resources<<{fonts}>>"),
+    ]
+    for content in pages:
+        resources = f"/Resources<<{fonts}/XObject<</F 5 0 R>>>>"
+        objects += (
+            f"<</Type/Page/Parent 2 0 R{resources}/Contents {len(objects) + 2} 0 R>>",
+            stream(content),
+        )
+    file, index = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
+    for number, body in enumerate(objects, 1):
+        index += f"{len(file):010} 00000 n \n"
+        file += f"{number} 0 obj\n{body}\nendobj\n"
+    end = f"trailer<</Size {len(objects) + 1}/Root 1 0 R{trailer}>>\nstartxref\n{len(file)}\n%%EOF"
+    return file + index + end
+
+
+def test_two_columns_drawn_line_by_line(load):
+    left = [
+        "A series of SiO~2~ glasses with a high-purity batch",
+        "was melted at 10^3^ K as described earlier^12^ and the",
+        "samples were cut from the ingot for their charac-",
+    ]
+    right = [
+        "terisation in a furnace that was lined with a high-",
+        "purity alumina, in which the density of 2.5 g cm^-3^",
+        "was reached after a soak that went on for about",
+    ]
+    columns = "".join(
+        text(50, 200 + 11 * i, a) + text(310, 200 + 11 * i, b)
+        for i, (a, b) in enumerate(zip(left, right, strict=True))
+    )
+    head = text(50, 30, "Journal of Examples, doi:10.5555/glass.1")
+    first = text(50, 120, "The density of some glasses", 18) + text(50, 180, "1. Methods", font="B")
+    second = text(50, 100, "two hours. The band gap of the glass is 3.1 eV.")
+    references = text(50, 130, "References", font="B") + text(50, 145, "1. An older paper.")
+
+    document = load(
+        "a.pdf",
+        pdf(
+            head + first + columns + text(300, 780, "1"),
+            head + second + references + text(300, 780, "2"),
+        ),
+    )
+
+    assert document.doi == "10.5555/glass.1"
+    assert [(block.kind, block.page, block.text) for block in document.blocks] == [
+        ("title", 1, "The density of some glasses"),
+        ("heading", 1, "1. Methods"),
+        (
+            "paragraph",
+            1,
+            "A series of SiO2 glasses with a high-purity batch was melted at 10³ K as described "
+            "earlier and the samples were cut from the ingot for their characterisation in a "
+            "furnace that was lined with a high-purity alumina, in which the density of "
+            "2.5 g cm⁻³ was reached after a soak that went on for about two hours.",
+        ),
+        ("paragraph", 2, "The band gap of the glass is 3.1 eV."),
+    ]
+
+
+XS = (52, 110, 160, 210)
+CAPTION = "Table 1. Compositions of the glasses."
+BODY = ("G1|70|30|2.45^a^", "|75|25|2.41", "G2|80||2.38")
+TABLE = (
+    rows(120, XS, "Glass|Oxide (mol%)||Density", "|SiO~2~|Na~2~O|(g cm^-3^)")
+    + rows(149, XS, *BODY)
+    + rule(108, 190, 123)
+    + "".join(rule(50, 260, y) for y in (110, 138, 178))
+)
+NOTE = text(50, 188, "^a^ Measured in water.", 7)
+GRID = (
+    ("Glass", "Oxide (mol%)", "Oxide (mol%)", "Density (g cm⁻³)"),
+    ("Glass", "SiO2", "Na2O", "Density (g cm⁻³)"),
+    ("G1", "70", "30", "2.45"),
+    ("G1", "75", "25", "2.41"),
+    ("G2", "80", "", "2.38"),
+)
+ABOVE = text(50, 104, CAPTION) + TABLE + NOTE
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        ABOVE + prose(50, 210, 5) + prose(310, 100, 15),
+        text(50, 92, "TABLE 1", font="B") + text(50, 104, CAPTION[9:]) + TABLE + NOTE,
+        TABLE + text(50, 192, CAPTION) + text(50, 204, "^a^ Measured in water.", 7),
+        text(50, 118, CAPTION[:21])
+        + text(50, 129, CAPTION[22:])
+        + f"1 0 0 1 110 0 cm {TABLE}{NOTE}",
+        prose(50, 600, 12) + f"0 1 -1 0 850 300 cm {ABOVE}",
+        ABOVE + "/F Do",
+    ],
+    ids=[
+        "in-a-column",
+        "label-apart",
+        "caption-below",
+        "caption-beside",
+        "rotated",
+        "cropped-figure",
+    ],
+)
+def test_table_from_rules_and_alignment(load, page):
+    document = load("a.pdf", pdf(page, form=rows(150, XS, "cut|off|by the|crop")))
+
+    (table,) = document.tables
+    assert (table.cells, table.header_rows, table.page) == (GRID, 2, 1)
+    assert (table.caption, table.footnotes[0].mark) == ("Compositions of the glasses.", "a")
+    assert all(
+        set(b.text.split()) <= set(PROSE.split()) for b in document.blocks if b.table is None
+    )
+
+
+def test_table_without_rules_and_with_wrapped_cells(load):
+    lines = rows(
+        120, XS[::2], "Property|Value", "Glass transition|540", "temperature (K)|", "Density|2.5"
+    )
+
+    (table,) = load("a.pdf", pdf(text(50, 104, CAPTION) + lines + prose(50, 180, 3))).tables
+
+    assert table.cells == (
+        ("Property", "Value"),
+        ("Glass transition temperature (K)", "540"),
+        ("Density", "2.5"),
+    )
+
+
+def test_labels_centred_on_their_rows(load):
+    lines = rows(120, XS[:3], "Alloy|Phase|Ti", "|DR|20", "|ID|25", "|DR|30", "|ID|35")
+    labels = text(52, 138, "A1") + text(52, 162, "A2")
+    rules = "".join(rule(50, 200, y) for y in (110, 123, 172))
+
+    (table,) = load("a.pdf", pdf(text(50, 104, CAPTION) + lines + labels + rules)).tables
+
+    assert [row[0] for row in table.cells] == ["Alloy", "A1", "A1", "A2", "A2"]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        text(50, 100, "Table 1. Cont.")
+        + rule(50, 200, 106)
+        + rows(116, XS[:3], "Glass|A|B")
+        + rule(50, 200, 120),
+        "",
+    ],
+    ids=["with-caption", "bare"],
+)
+def test_table_over_two_pages(load, top):
+    first = text(50, 690, CAPTION) + rule(50, 200, 696) + rule(50, 200, 709)
+    first += rows(706, XS[:3], "Glass|A|B", "G1|1|2", "G2|3|4")
+    second = top + rows(130, XS[:3], "G3|5|6", "G4|7|8") + rule(50, 200, 146) + prose(50, 180, 3)
+
+    (table,) = load("a.pdf", pdf(first, second)).tables
+
+    assert [row[0] for row in table.cells] == ["Glass", "G1", "G2", "G3", "G4"]
+
+
+def test_a_mention_of_a_table_is_no_caption(load):
+    page = text(50, 100, "The values are given in") + text(50, 111, "Table 1. They rise steadily.")
+    assert load("a.pdf", pdf(page + rows(135, XS[:2], "x = 1|(1)", "y = 2|(2)"))).tables == ()
+
+
+def test_a_scan_has_no_text(load):
+    scan = pypdfium2.PdfDocument.new()
+    page, image = scan.new_page(600, 800), pypdfium2.PdfImage.new(scan)
+    image.set_bitmap(pypdfium2.PdfBitmap.new_native(8, 8, pypdfium2.raw.FPDFBitmap_BGR))
+    image.set_matrix(pypdfium2.PdfMatrix().scale(600, 800))
+    page.insert_obj(image)
+    page.gen_content()
+    scan.save(saved := io.BytesIO())
+
+    with pytest.raises(ReadError, match="no text"):
+        load("a.pdf", saved.getvalue())
+
+
+LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>"
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (pdf(ABOVE)[:900], "truncated"),
+        (pdf(ABOVE, trailer=LOCK), "encrypted"),
+        (pdf(*[""] * (limits.PAGES + 1)), "pages"),
+        ("Only some words.", "not a PDF"),
+    ],
+    ids=["truncated", "encrypted", "too-long", "mislabelled"],
+)
+def test_bad_pdf_gives_its_reason(load, content, reason):
+    with pytest.raises(ReadError, match=reason):
+        load("a.pdf", content)
