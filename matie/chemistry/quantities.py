@@ -6,27 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
+from matie.chemistry.quantity_patterns import grammar
 from matie.chemistry.units import LEVELLED, LOWERED, Unit, match_unit, parse_unit
 
 ROOM_TEMPERATURE = 298.0
 MAX_CELL_LENGTH = 200
-
-_GROUPED = r"[1-9]\d{0,2}(?:(?: \d{3}){1,4}|(?:,\d{3}){1,4})(?!\d|,\d)(?:\.\d{1,15})?"
-_PLAIN = r"\d{1,15}(?:\.\d{1,15}|(?<!,\d)(?<!,\d\d),\d{1,6}(?![,.]?\d))?(?!\d)|\.\d{1,15}(?!\d)"
-_RAISED = r"[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}|\^ ?[({]?[-+]?\d{1,2}[)}]?"
-#: The exponent after "× 10", where markup may have been lost.
-EXPONENT = rf"(?: ?(?:{_RAISED})|(?: ?[-+] ?0?| ?)[1-9]\d?(?!\d|\.\d))"
-_TIMES_TEN = rf"(?: ?[×xX*·] ?10(?P<power>{EXPONENT})| 10(?P<spaced>{_RAISED}|-[1-9]\d?(?!\d)))"
-_PLUS_MINUS = r" ?(?:±|\+ ?/? ?-) ?"
-_BELOW = (
-    r"[<≤≪]=?|<<|less than|lower than|smaller than|below|under|up to|at most|no more than"
-    r"|not exceeding"
-)
-_ABOVE = (
-    r"[>≥≫]=?|>>|(?:more|greater|higher|larger) than|above|over|exceeding|exceeds|in excess of"
-    r"|at least|beyond"
-)
-_ABOUT = r"~|about|around|approximately|approx\.?|ca\.?|circa|nearly|roughly|close to"
 
 
 @dataclass(frozen=True)
@@ -85,40 +69,6 @@ class Quantity:
         )
 
 
-class _Grammar:
-    def __init__(self) -> None:
-        number = f"(?:{_GROUPED}|{_PLAIN})"
-        self.start = re.compile(r"\d|[Rr](?:oom[ -][Tt]emperature\b|T\b)")
-        self.term = re.compile(
-            rf"(?P<sign>[-+] ?)?(?:10(?P<bare>{_RAISED})|(?P<number>{number})"
-            rf"(?: ?\((?P<digits>\d{{1,2}})\)|(?:{_PLUS_MINUS}(?P<error>{number})(?P<relative> ?%)?"
-            rf"| ?\( ?(?:±|\+ ?/?-) ?(?P<enclosed>{number}) ?\)))?"
-            rf"(?:[eE](?P<e>[-+]?\d{{1,2}})(?![\d.]\d|[A-Za-z])|(?P<close>\))?{_TIMES_TEN})?)"
-        )
-        self.error = re.compile(rf"{_PLUS_MINUS}({number})| ?\( ?(?:±|\+ ?/?-) ?(?=\d)({number})")
-        self.dash = re.compile(
-            rf"(?: ?(?:--?|~|÷|\.\.\.|…) ?| (?:up |down )?to )(?:(?:{_ABOUT}) ?)?"
-        )
-        self.conjunction = re.compile(rf" and (?:(?:{_ABOUT}) ?)?")
-        self.separator = re.compile(r"(?:[,;] ?(?:and |or )?| and | or | ?/ ?| & )")
-        #: What parts two values with one unit: "3.3 (ZnO) and 2.3 eV", "1.9 (4.0) eV".
-        self.aside = re.compile(
-            r"(?: \((?:[^()]|\([^()]{1,20}\)){1,40}\)| (?:for|in)(?: [^ ,;]{1,40}){1,3}?)?"
-            r"(?:,? (?:and|or|to) |, )| (?=\(\d+\.\d+\))"
-        )
-        self.qualifier = re.compile(
-            rf"(?:(?:(?<![a-z])|(?=[<>≤≥]))(?:(?P<below>{_BELOW})|(?P<above>{_ABOVE})"
-            rf"|(?P<between>between)) ?)?(?:(?:(?<![a-z])|(?=~))(?P<about>{_ABOUT}) ?)?$"
-        )
-        self.index = re.compile(
-            r"(?:\b[xyz] ?= ?|\b(?:Figs?|Refs?)\.? |(?:Figure|Table|[Ss]ample) )$"
-        )
-        self.label = re.compile(r"(?:Fig\.?|Figure|Table|[Ss]ample|\b[A-Z][A-Za-z]?|[a-z][A-Z]) $")
-
-
-_grammar = cache(_Grammar)
-
-
 def parse_exponent(text: str) -> int:
     """The integer in "⁻⁶", "^(-6)" or " - 6"."""
     return int(re.sub(r"[^-\d]", "", text.translate(LOWERED)))
@@ -138,7 +88,7 @@ class _Scanner:
     def __init__(self, text: str, *, cell: bool = False, decimal_comma: bool = False) -> None:
         self.text, self.levelled = text, text.translate(LEVELLED)
         self.cell, self.decimal_comma = cell, decimal_comma
-        self.grammar = _grammar()
+        self.grammar = grammar()
 
     def quantities(self) -> Iterator[Quantity]:
         position = 0
@@ -247,6 +197,13 @@ class _Scanner:
         if digits == "10" and end == match.end("number") and (flat := self._flat_power(end)):
             value, (power, end) = 1, flat
         enclosed = "." in digits and self.levelled[start - 1 : start] == "("
+        if (
+            power
+            and error is None
+            and (late := self.grammar.scaled_error.match(self.levelled, end))
+        ):
+            own = parse_exponent(late["e"] or late["power"] or late["spaced"])
+            error, end = float(late[1]) * 10.0 ** (own - power), late.end()
         unit, end = self._unit(end, closing=error is not None or enclosed)
         if match["relative"] and error is not None:
             if unit is None:

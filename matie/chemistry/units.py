@@ -71,7 +71,7 @@ _SYMBOLS: tuple[tuple[str, str, float, Dimension], ...] = (
     ("mol mole", "nμumk", 1, _dimension(mol=1)),
     ("M", "nμum", 1e3, _dimension(m=-3, mol=1)),
     ("N", "μumkMG", 1, _FORCE),
-    ("gf", "k", GRAVITY / 1e3, _FORCE),
+    ("gf", "kK", GRAVITY / 1e3, _FORCE),
     ("dyn dyne dynes", "", 1e-5, _FORCE),
     ("Pa pa", "mdhkKMGT", 1, _PRESSURE),
     ("bar", "mkM", 1e5, _PRESSURE),

@@ -71,6 +71,7 @@ def test_members_of_a_list_share_a_group_and_print_their_unit():
         ("1.624 ± 5 × 10⁻⁵", 1.624, 5e-5),
         ("3.2 eV ± 0.1 eV", 3.2, 0.1),
         ("200 ± 5% MPa", 200, 10),
+        ("3.6E-06 ± 5.9E-08", 3.6e-6, 5.9e-8),
         ("1.2E−05", 1.2e-5, None),
         ("− 3.2", -3.2, None),
         ("72,5", 72.5, None),

@@ -61,6 +61,12 @@ SCALED = [
     ("Tg (°C) ± 2 K", "500", TG, 773.15),
     ("Density", "2,54", "density", 2.54),
     ("Density (g/cm³)", "2,540", "density", 2.54),
+    ("Tg ± 5 (DTA) (°C)", "500", TG, 773.15),
+    ("Glass transition (Tg °C)", "500", TG, 773.15),
+    ("Ea, kJ/mol", "96.485", "activation_energy", 1),
+    ("ρcrystal (g/cm³)", "2.65", "density", 2.65),
+    ("Refractive index (± 4 × 10⁻⁴)", "1.5091", "refractive_index", 1.5091),
+    ("E (GPa)", "70 ± 2%", "youngs_modulus", 70),
     ("Tg", "500 °C", TG, 773.15),
 ]
 
@@ -127,6 +133,18 @@ def test_the_paper_says_which_tc_it_means(paper, caption, text, name):
     records = paper.text(text).table("Sample|Tc (K)", "A1|250", caption=caption).extract()
 
     assert [record.property for record in records] == ([name] if name else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("The refractive index n was measured.", 1),
+        ("The refractive index was measured.", 0),
+        ("The refractive index n and the Avrami exponent n were found.", 0),
+    ],
+)
+def test_a_bare_letter_needs_one_meaning_in_the_paper(paper, text, count):
+    assert len(paper.text(text).table("Sample|n", "A1|2.1").extract()) == count
 
 
 def test_neighbours_and_ranges_tell_symbols_apart(paper):

@@ -142,6 +142,12 @@ def test_a_sample_called_d_is_no_density(paper):
     assert paper.extract() == []
 
 
+def test_a_blank_amount_is_not_taken_from_the_row_above(paper):
+    paper.table("x|y|Tg (K)", "5|1|700", "|2|705", "10||720")
+
+    assert [r.material for r in paper.extract()] == ["x = 5, y = 1", "x = 5, y = 2", "x = 10"]
+
+
 CELLS = ["", "-", "G1", "Sample", "Tg (K)", "ρ", "g/cm³", "Unit", "n", "700", "2.5", "1.5, 1.6"]
 CELLS += ["633 nm", "as-cast", "T (K)", "log σ (S/cm)", "1e99", "1.2.3", "Density", "x"]
 

@@ -107,7 +107,8 @@ def _symbol_units(
     if own is None:
         return _units(found, headings, level, named=False)
     marked = headings[level].marked_unit
-    clash = marked and len(marked.text) > 1 and not (found.accepts(marked) or marked.is_temperature)
+    clash = marked and len(marked.text) > 1 and not own.text.endswith(marked.text)
+    clash = clash and marked and not (found.accepts(marked) or marked.is_temperature)
     return [own] if found.accepts(own) and not clash else []
 
 

@@ -31,7 +31,7 @@ _LEAD_IN = re.compile(
     r"(?:(?:measured |\b)at|@|\bfor|\bwithin|heating rate(?: of)?:?|rate)? ?~? ?"
     r"(?:(?<![A-Za-z])[TlλfβbqP] ?[=~-] ?)?$"
 )
-_HAS_CONDITION = re.compile(r"\d ?(?:K|°|deg|nm|[μµ]m|k?Hz)|oom.temp|RT")
+_HAS_CONDITION = re.compile(r"\d ?(?:K|°|deg|nm|[μµ]m)|oom.temp|RT")
 _MEASURED_AT = re.compile(r"^$|(?:(?:measured|determined|tested|obtained|(?<!ed)) at|T ?=) ?$")
 _SUBSCRIPT = re.compile(r"([nσsρκ]) ?(\d{2,4}(?:\.\d{1,2})?)")
 _WORDS = re.compile(r" (?:(?!and )[a-z]+ )?")
@@ -54,6 +54,8 @@ def as_conditions(quantity: Quantity) -> Conditions:
         return ()  # 10³ Hz without its markup
     if name is None or (converted := quantity.to(_units()[name])) is None:
         return ()
+    if name == "wavelength" and converted.numbers[0] > 1e5:
+        return ()  # a thickness, or "μm" that lost its μ
     pairs = (
         (name, converted.value),
         (f"{name}_min", converted.min),
@@ -137,6 +139,6 @@ def caption_conditions(caption: str, found: Property, vocabulary: Vocabulary) ->
                 own = measured and not TREATMENT.search(lead) and owners in ([], [found])
             else:
                 own = name != "wavelength" or [m.property for m in before] == [found]
-            if own and applies(name, found):
+            if own and name != "frequency" and applies(name, found):
                 stated.setdefault(name, set()).add(value)
     return {name: values.pop() for name, values in stated.items() if len(values) == 1}

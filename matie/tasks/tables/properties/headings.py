@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from matie.chemistry.quantities import EXPONENT, parse_exponent
+from matie.chemistry.quantities import parse_exponent
+from matie.chemistry.quantity_patterns import EXPONENT
 from matie.chemistry.units import LEVELLED, Unit, match_unit, parse_unit
 from matie.tasks.tables.properties.conditions import Conditions, stated_conditions
 
@@ -100,6 +101,8 @@ def _splits(text: str) -> tuple[list[tuple[str, Unit]], Unit | None]:
         if unit := next(filter(None, map(_unit_in, parts)), None):
             splits.append((_tidy(_blank(text, match.start(), end)), unit))
             marked.append(unit)
+        if len(words := match[1].split()) > 1 and (last := _unit_in(words[-1])):  # "(Tg °C)"
+            splits.append((_tidy(f"{text[: match.start()]} ({' '.join(words[:-1])})"), last))
     if text != "Mg" and not text.startswith("T") and (unit := _unit_in(text)):
         splits.append(("", unit))
     bare = re.sub(r"(?: \([^()]*\))+$", "", text)
@@ -135,6 +138,11 @@ def read_heading(cell: str) -> Heading:
     error, relative = None, False
     if match := patterns.error.search(text):
         error, relative = float(match[1]) / (100 if match[2] else 1), bool(match[2])
+        # In "± 4 × 10⁻⁴" the power is the error's own, unless a unit shares it with the values.
+        own = _multiplier(rest := text[match.end() :])
+        if own and not rest[: own.start()].strip() and rest[own.end() :].strip()[:1] in ")]":
+            error *= 10.0 ** parse_exponent(own["e"] or own["exponent"])
+            text = text[: match.end()] + rest[own.end() :]
         text = _without_error(text, match)
     power, scales_symbol = None, False
     if match := _multiplier(text):

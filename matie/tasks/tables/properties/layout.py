@@ -144,12 +144,12 @@ class Series:
 def _restarts(view: View, row: int) -> bool:
     """True for a second header row in the body of the table."""
     cells, numeric = view.rows[row], view.numeric
-    if any(numeric[row]) or not any(map(any, numeric[row + 1 : row + 3])):
+    if any(numeric[row]) or row in view.bands or not any(map(any, numeric[row + 1 : row + 3])):
         return False
     over_numbers = sum(
         any(numeric[r][c] for r in range(max(row - 3, 0), row))
         for c, text in enumerate(cells)
-        if not is_blank(text) and cells.count(text) < len(cells) and c > 0
+        if c > 0 and not is_blank(text)
     )
     known = any(read_heading(text).marked_unit or text in view.rows[0] for text in cells if text)
     return known and over_numbers >= max(1, (len(cells) - 1) / 2)

@@ -1,6 +1,7 @@
 """Points a value to its composition: by line, by sample ID, or as the table's only material."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -100,6 +101,13 @@ class Linker:
         return dict(lines)
 
     @cached_property
+    def _line_numbers(self) -> dict[tuple[int, int], list[int]]:
+        numbers = defaultdict(list)
+        for table, axis, line in sorted(self._lines):
+            numbers[table, axis].append(line)
+        return dict(numbers)
+
+    @cached_property
     def _names(self) -> dict[str, list[CompositionRecord]]:
         names = defaultdict(list)
         for record in self._compositions:
@@ -124,14 +132,14 @@ class Linker:
     def link(self, series: Series, row: int, around: Surroundings) -> Link:
         view = series.view
         table, axis = view.table.index, int(view.transposed)
-        for line in range(row, around.row - 1, -1):
-            if placed := self._lines.get((table, axis, line)):
-                return Link(_in_line(series, placed))
+        lines = self._line_numbers.get((table, axis), [])
+        if (at := bisect_right(lines, row)) and lines[at - 1] >= around.row:
+            return Link(_in_line(series, self._lines[table, axis, lines[at - 1]]))
         for label in around.labels:
             if label.heading is None:  # a heading over the value, or a title across the table
                 line, position = view.cell(*label.cell)
                 placed = self._lines.get((table, axis, line), [])
-                if records := [record for at, record in placed if at == position]:
+                if records := [record for own, record in placed if own == position]:
                     return Link(choose(records))
         for label in around.labels if self._compositions else ():
             if (link := self._by_name(label)) is not None:

@@ -115,8 +115,8 @@ class Namer:
         telling = weak and reading.usual and not reading.inferred and _has_telling_unit(found)
         if telling and not any(gloss.property is found for gloss in local):
             return replace(named, evidence=Evidence.UNIT)
-        # A letter means many things in one paper, so only the table's own notes settle it.
-        far = not local and (len(claim.symbol) > 1 or found.definition.unit is not None)
+        # A letter without a unit means many things in one paper.
+        far = not local and (len(claim.symbol) > 1 or claim.unit is not None)
         glosses = self._glossary.glosses(claim.symbol, None) if far else local
         if own := next((gloss for gloss in glosses if gloss.property is found), None):
             return replace(named, evidence=Evidence.DEFINED, context=(own.source,))
@@ -156,11 +156,17 @@ class Namer:
         paired = found.name in beside and len(self._symbols[found]) > 1  # Tc beside Tp
         if paired or any(other.property.name in beside for other in others):
             return Evidence.NEIGHBOUR
-        if len(claim.symbol) > 1 and (
-            self._glossary.names(found) or self._glossary.has_symbol_of(beside)
-        ):
-            return Evidence.PAPER
-        return None
+        return Evidence.PAPER if self._paper_supports(claim, beside) else None
+
+    def _paper_supports(self, claim: Claim, beside: Sequence[str]) -> bool:
+        found, glossary = claim.property, self._glossary
+        if len(claim.symbol) > 1:
+            return glossary.names(found) or glossary.has_symbol_of(beside)
+        if not glossary.names(found):
+            return False
+        meanings = {gloss.property for gloss in glossary.glosses(claim.symbol, None)}
+        molar = claim.unit is not None and "mol" in claim.unit.text
+        return meanings == {found} or (molar and not meanings)
 
     @staticmethod
     def _contradicts_glass_transition(named: Named, settled: Sequence[Named]) -> bool:

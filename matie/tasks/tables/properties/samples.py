@@ -28,7 +28,9 @@ SAMPLE_WORDS = (
     r"|composites?|formula|batch|melt|devices?|acronym|entry"
 )
 _SAMPLE = re.compile(rf"\b(?:{SAMPLE_WORDS})\b|^#$", re.IGNORECASE)
-_SAMPLE_ID = re.compile(rf"(?:(?:{SAMPLE_WORDS}|#|s|sl)\.? ?)*(?<!composition)", re.IGNORECASE)
+_SAMPLE_ID = re.compile(
+    rf"(?:(?:{SAMPLE_WORDS}|#|s|sl)(?![a-z])\.? ?)*+(?<!composition)", re.IGNORECASE
+)
 _AMOUNT = re.compile(r"(?:mol|wt|at|vol)\.? ?%|content|^[xyzXYZ](?: ?\(|$)")
 #: A heading that can only be a sample: a formula, or a code with a digit.
 _CODE = re.compile(
@@ -39,6 +41,7 @@ _PROCESS = re.compile(
     r"|(?:substrate|deposition|growth|holding) temp",
     re.IGNORECASE,
 )
+_PARAMETER = re.compile(r"temp|time|duration|dose|fluence|rate|pressure|condition", re.IGNORECASE)
 _ASIDE = re.compile(
     r"\b(?:refs?|references?|source|methods?|models?|techniques?|remarks?|notes?|comments?|colou?r"
     r"|appearance|propert(?:y|ies)|parameters?|units?|values?|phases?|structure|peaks?|levels?"
@@ -80,6 +83,11 @@ class Surroundings:
     cells: list[Cell] = field(default_factory=list)
 
 
+def _is_heading(text: str) -> bool:
+    unit = read_heading(text).marked_unit if text[-1] in ")]" else None
+    return text[-1] == ":" or bool(unit and len(unit.text) > 1 and not is_amount(unit))
+
+
 def _setting(title: str, cell: Quantity | None) -> Unit | None:
     """The unit of a measurement condition, if that is what `title` stands for."""
     heading = read_heading(title)
@@ -105,6 +113,7 @@ class Describer:
         self._treatments: list[Series] = []
         self._settings: dict[Series, Unit] = {}
         self._headings: dict[object, tuple[list[Label], list[str], Conditions]] = {}
+        self._continued: dict[int, dict[int, int]] = {}
         taken = {found.series.column for found in named}
         for series in block:
             if series.column not in taken:
@@ -131,7 +140,9 @@ class Describer:
         treated = TREATMENT.search(title)
         if not treated and (unit := _setting(next(reversed(series.headings), ""), first)):
             self._settings[series] = unit
-        elif treated or (_PROCESS.search(title) and (leading or not numbers)):
+        elif (treated or _PROCESS.search(title)) and (
+            leading or not numbers or (treated and _PARAMETER.search(title))
+        ):
             if numbers or not _SAMPLE.fullmatch(title.partition(" ")[0]):
                 self._treatments.append(series)
             else:
@@ -139,8 +150,15 @@ class Describer:
         elif numbers:
             if _SAMPLE_ID.fullmatch(title) and leading:
                 self._labels[series] = True
-            elif _AMOUNT.search(title) or (series.column == 0 and not _ASIDE.search(title)):
+            elif _AMOUNT.search(title):
                 self._labels[series] = False
+            elif series.column == 0 and not _ASIDE.search(title):
+                # A thickness or a pressure tells samples of one composition apart.
+                unit = read_heading(title).marked_unit or (first and first.unit)
+                if unit and not is_amount(unit) and unit.text not in ("ppm", "M", "mol"):
+                    self._treatments.append(series)
+                else:
+                    self._labels[series] = False
         elif _SAMPLE.search(title):
             self._labels[series] = True
         elif all(TREATMENT.match(series.text(row)) for row in filled[:2]):
@@ -157,28 +175,35 @@ class Describer:
     def _filled(self, series: Series, row: int) -> int | None:
         """The row with this column's text: a blank continues the row above, within one sample."""
         rows, column = self._view.rows, series.column
-        while row > self._body[0] and not any(rows[row][: column + 1]):
-            row -= 1
-        if not rows[row][column] and series in self._labels and not self._labels[series]:
-            return None
+        if not rows[row][column]:
+            row = self._starts(column)[row]
         return None if is_blank(rows[row][column]) or row in self._view.bands else row
+
+    def _starts(self, column: int) -> dict[int, int]:
+        """For each row, the nearest at or above it with any text up to this column."""
+        if column not in self._continued:
+            starts, start = {}, self._body[0]
+            for row in self._body:
+                start = starts[row] = row if any(self._view.rows[row][: column + 1]) else start
+            self._continued[column] = starts
+        return self._continued[column]
 
     def describe(self, named: Named, row: int) -> Surroundings:
         view, column = self._view, named.series.column
-        found = Surroundings(row)
-        while not view.rows[found.row][0] and found.row > self._body[0]:
-            found.row -= 1
+        found = Surroundings(self._starts(0)[row])
         for series in _nearest(list(self._labels), column):
             if (at := self._filled(series, row)) is not None:
                 found.row = max(found.row, at)
                 text, cell = series.text(at), view.cell(at, series.column)
-                if not _ASIDE.match(text):
+                if not _ASIDE.match(text) and not _is_heading(text):
                     found.labels.append(Label(text, cell, self._labels[series], series.title))
         for series in _nearest(self._treatments, column):
             if (at := self._filled(series, row)) is not None:
                 text = series.text(at)
                 bare = parse_cell(text) is not None
-                found.treatments.append(f"{series.title}: {text}" if bare else text)
+                found.treatments.append(
+                    f"{series.title}: {text}" if bare and series.title else text
+                )
                 found.cells.append(view.cell(at, series.column))
         labels, treatments, settings = self._headed(named, self._bands.get(row))
         found.labels += labels

@@ -192,6 +192,9 @@ def _read(
 
 def _value(cell: Quantity, heading: Heading, scale: _Scale, found: Property) -> Quantity | None:
     """A cell with what its headings add, in the canonical unit. Its own unit comes first."""
+    if cell.unit and cell.unit.text == "%" and cell.uncertainty and not found.accepts(cell.unit):
+        share = abs(cell.numbers[0]) * cell.uncertainty / 100  # "4.4 ± 2%"
+        cell = replace(cell, unit=None, uncertainty=share)
     if cell.unit is not None:
         return found.convert(cell)
     if scale.unit is None and found.definition.unit is not None:
@@ -200,7 +203,10 @@ def _value(cell: Quantity, heading: Heading, scale: _Scale, found: Property) -> 
     if cell.value and error and printed.endswith(")") and error > abs(cell.value) / 2:
         error = None  # "72 (71)" is a second value
     if error is None and cell.value is not None and heading.uncertainty:
-        error = heading.uncertainty * (abs(cell.value) if heading.relative else 1)
+        if heading.relative:
+            error = heading.uncertainty * abs(cell.value)
+        elif cell.power is None:  # beside "2 × 10⁻⁸", the scale of "± 0.02" is anyone's guess
+            error = heading.uncertainty
     if heading.base:
         if max(map(abs, cell.numbers)) > 99:
             return None

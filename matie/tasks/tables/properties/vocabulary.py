@@ -13,9 +13,9 @@ Strength = Literal["strong", "weak", "rare"]
 
 #: What may trail a symbol and leave its meaning alone: an index, a method, a part of a peak.
 _QUALIFIER = re.compile(
-    r"(?:[-_,.]?(?:\d{1,4}+(?:\.\d++)?(?:-\d{2,4})?|I{1,3}|IV|['′*]|on(?:set)?|peak|mid(?:point)?"
+    r"(?:[-_,.]?(?>\d{1,4}+(?:\.\d++)?(?:-\d{2,4})?|IV|I{1,3}|['′*]|on(?:set)?|peak|mid(?:point)?"
     r"|end|exp(?:t|erimental)?|meas(?:ured)?|obs|cal(?:c|culated)?|th(?:eor?t?)?|dil(?:ato)?|av[eg]?"
-    r"|DSC|DTA|DMA|TMA|dc|DC|ac|AC|RT|bulk|tot(?:al)?|opt|dir(?:ect)?|ind(?:irect)?|glass))+\.?"
+    r"|DSC|DTA|DMA|TMA|dc|DC|ac|AC|RT|bulk|tot(?:al)?|opt|dir(?:ect)?|ind(?:irect)?|glass))++\.?"
 )
 #: Words that make a heading stand for something derived from a property.
 _DERIVED = re.compile(
@@ -25,11 +25,13 @@ _DERIVED = re.compile(
     re.IGNORECASE,
 )
 _ARITHMETIC = re.compile(
-    r"(?:^|[-+/=×(])\s*D ?T|\w ?\)? ?[-+/×] ?\(? ?(?:T ?[a-zA-Z]{0,3}|[nEGKHρ] ?\w?)\b"
+    r"(?:^|[-+/=×(])\s*D ?T(?![AG]\b)|\w ?\)? ?[-+/×] ?\(? ?(?:T ?[a-zA-Z]{0,3}|[nEGKHρ] ?\w?)\b"
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _WORD_END = re.compile(" |-[a-z]")
 _NOT_SYMBOL = str.maketrans("", "", " _{}$*")
+#: With its unit, each of these is the same property whatever its subscript; r is a folded ρ.
+_TAKE_ANY_SUBSCRIPT = ("ρ", "α", "κ", "r")
 _STEM = 4
 
 
@@ -120,7 +122,8 @@ class Vocabulary:
                 symbol, rest = squeezed[:end], squeezed[end:]
                 if symbol not in self._symbols:
                     continue
-                remark = end > 1 and end in word_ends
+                remark = end in word_ends and (end > 1 or symbol in _TAKE_ANY_SUBSCRIPT)
+                remark = remark or (symbol in _TAKE_ANY_SUBSCRIPT[:3] and rest.isalpha())
                 # With a one-letter symbol, an index makes another quantity: n2, E1.
                 indexed = end == 1 and re.fullmatch("[1-9]", rest)
                 if not rest or remark or (_QUALIFIER.fullmatch(rest) and not indexed):
@@ -134,7 +137,8 @@ def symbol_parts(label: str) -> Iterator[str]:
     yield first
     if words := re.match(r"(?:(?:[A-Za-z][a-z]{3,}\.?|DSC|DTA|DMA|of|the) )+", first + " "):
         for part in [first[words.end() :], *rest[:1]]:
-            if len(squeeze(part.rstrip(")]"))) > 1:
+            # "Measured E" is a modulus, but "Series E" is not.
+            if len(squeeze(part.rstrip(")]"))) > 1 or words[0].endswith(("ed ", "al ")):
                 yield part.rstrip(")]")
 
 
