@@ -13,7 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from matie.ingest import read
-from matie.pipeline import Pipeline
+from matie.pipeline.pipeline import Pipeline
 from matie.schema import Document
 
 RUNS = 5

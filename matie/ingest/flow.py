@@ -98,7 +98,7 @@ def assemble(items: list[Item], document: Assembler) -> None:
         if isinstance(item, RawTable):
             document.add_raw(item)
             continue
-        kind, text = item.kind, scripts.unmarked(item.text).strip()
+        kind, text = item.kind, scripts.unmarked(item.text[:200]).strip()
         if REFERENCES.fullmatch(text):
             section = "references"
         elif ABSTRACT.fullmatch(text):

@@ -9,14 +9,17 @@ from matie.ingest.entities import PUBLISHER_ENTITIES, glyph_text
 from matie.ingest.flow import Item, Text, assemble, attach, find_doi
 from matie.ingest.markup import Role, Walker, roles
 from matie.ingest.reader import DocumentReader, ReadError, decode
-from matie.ingest.tables import RawTable
+from matie.ingest.tables import RawTable, is_caption
 from matie.ingest.trees import Element
 from matie.ingest.webpage import appendages, holds_data, link_role, purpose
 from matie.schema import BlockKind, Document
 
 _CHARSET = re.compile(rb"<meta[^<>]{1,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
-_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
-_MAIN_HEADING = re.compile(r"[\d.\s]*(?:abstract|introduction|results|experimental)", re.IGNORECASE)
+_PUBLISHER_ENTITY = re.compile(rb"&([A-Za-z]{1,2}gr|z\.[a-z]{1,8}|thinsp);")
+_MAIN_HEADING = re.compile(r"[\d.\s]*(abstract|introduction|results|experimental)", re.IGNORECASE)
+_STYLING = frozenset({"i", "b", "em", "strong", "small", "u", "font"})
+_FRAMES = ("header", "footer", "aside")
+_REFERENCE_LIST = re.compile(rb"<ol [^<>]{0,300}\breferences\b")
 _DOI_NAMES = ("citation_doi", "dc.identifier", "prism.doi", "doi", "publication_doi")
 
 
@@ -30,13 +33,13 @@ class HtmlReader(DocumentReader):
         limits.check_cell_tags(data)
         declared = _CHARSET.search(data) if not data.startswith(b"\xef\xbb\xbf") else None
         text = decode(data, declared[1].decode() if declared else "utf-8-sig")
-        if not _END.search(text[-100_000:]) and _is_cut_short(text.lower()):
+        if "</html>" not in text[-100_000:] and _is_cut_short(text.lower()):
             raise ReadError("The page is truncated: it ends inside an element.")
         return read_html(text)
 
 
 def _is_cut_short(page: str) -> bool:
-    if "</html" in page:
+    if "</html" in page or "</body" in page:
         return False
     unclosed = any(
         page.count(f"<{tag}") > page.count(f"</{tag}") for tag in ("table", "div", "main")
@@ -59,12 +62,16 @@ def read_html(text: str) -> Document:
     if isinstance(first, Text):
         first.kind = "title"
         at = items.index(first)
-        if stated and at < len(items) - 1:  # the site's own text stands above the title
+        if stated and _length(items[:at]) < _length(items[at:]):  # the site's own text
             items[:at] = [item for item in items[:at] if isinstance(item, RawTable)]
     elif stated or items:
         items.insert(0, Text("title", stated or walker.joined(root.iterfind("head/title"))))
     assemble(walker.without_copies(attach(items)), walker.document)
     return walker.document.build(doi=find_doi(" ".join(meta.get(n, "") for n in _DOI_NAMES)))
+
+
+def _length(items: list[Item]) -> int:
+    return sum(len(item.text) for item in items if isinstance(item, Text))
 
 
 def _is_title(item: Item, stated: str, top_headings: list[str]) -> bool:
@@ -76,16 +83,35 @@ def _is_title(item: Item, stated: str, top_headings: list[str]) -> bool:
 
 
 def _parse(text: str) -> Element:
-    text = re.sub(r"&([\w.]{3,8});", lambda m: PUBLISHER_ENTITIES.get(m[1], m[0]), text)
+    page = _PUBLISHER_ENTITY.sub(_entity, _without_reference_lists(text.encode()))
+    for end in (b"</body>", b"</html>"):  # browsers show what follows them, and libxml2 drops it
+        page = page.replace(end, b"")
     parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
-    root = etree.fromstring(_END.sub("", text).encode() + b"<p>", parser)
+    root = etree.fromstring(page + b"<p>", parser)
     for error in parser.error_log.filter_from_fatals():
         raise ReadError(f"The page cannot be parsed: {error.message}.")
     if root is None:
         raise ReadError("The page is truncated: it ends inside a comment.")
     return root
+
+
+def _without_reference_lists(page: bytes) -> bytes:
+    """They can be most of a page, and parsing is most of the time that reading takes."""
+    kept, at = [], 0
+    while (start := _REFERENCE_LIST.search(page, at)) and (
+        end := page.find(b"</ol>", start.end())
+    ) > 0:
+        if page.find(b"<ol", start.end(), end) > 0:
+            break
+        kept.append(page[at : start.start()])
+        at = end + len(b"</ol>")
+    return b"".join([*kept, page[at:]])
+
+
+def _entity(match: re.Match[bytes]) -> bytes:
+    return PUBLISHER_ENTITIES.get(match[1].decode(), match[0].decode()).encode()
 
 
 class _Html(Walker):
@@ -111,56 +137,63 @@ class _Html(Walker):
         self._hidden_tables: set[int] = set()
         self._tables = {table for table in root.iter("table") if holds_data(table)}
         self._around_tables = _with_ancestors(list(self._tables))
-        self._around_article = set[Element]()
         tops = [h for h in root.iter("h1") if purpose(h) != "hidden"]
-        headings = (h for h in root.iter("h2") if _MAIN_HEADING.match("".join(h.itertext())))
-        anchors = (tops[:1], [next(headings, root)], [next(root.iter("main", "article"), root)])
-        self._around_article = _with_ancestors([e for found in anchors for e in found])
+        firsts: dict[str, Element] = {}
+        for heading in root.iter("h2", "h3"):
+            if main := _MAIN_HEADING.match("".join(heading.itertext())):
+                firsts.setdefault(main[1].lower(), heading)
+        container = next(root.iter("main", "article"), root)
+        self._around_article = _with_ancestors([*tops[:1], *firsts.values(), container])
         self._appendages = set(appendages(root)) - self._around_tables - self._around_article
         self.top_headings = [self.text(h) for h in tops]
 
     def role(self, element: Element) -> Role | None:
         tag = element.tag
-        role = self.ROLES.get(tag) or super().role(element)
+        if tag in _STYLING:
+            return None
+        role = self.ROLES.get(tag) or (super().role(element) if ":" in tag else None)
         if tag == "script" and element.get("type", "").startswith("math/tex"):
             drawn = element.getprevious()
             return "latex" if drawn is None or drawn.find(".//math") is None else "skip"
-        if role == "skip" or role == "math":
-            return role
-        if element in self._appendages:
+        if role in ("skip", "math", "sup", "sub") or element in self._around_article:
+            return "table" if element in self._tables else role
+        if element in self._appendages or (tag in _FRAMES and self._frames_site(element)):
             return "skip"
         if element in self._tables:
             return "table"
         if tag == "a" and (link := link_role(element)):
             return link
-        if element in self._around_article:
-            return role
         if tag == "button":
             return "citation" if re.search(r"\d", "".join(element.itertext())) else "skip"
-        found = purpose(element) if element.keys() else None
-        if tag in ("header", "footer", "aside") and found in (None, "hidden"):
-            beside_table = (
-                element.getparent() in self._around_tables
-                and element.getparent() not in self._around_article
-            )
-            if not beside_table and (
-                tag == "aside" or element.getparent().tag not in ("section", "article")
-            ):
-                return "skip"
-        if found is None or tag in ("td", "th", "tr"):
+        return self._by_purpose(element, role) if element.keys() else role
+
+    def _frames_site(self, element: Element) -> bool:
+        """Whether a header, footer or aside is the site's, not a section's or a table's."""
+        parent = element.getparent()
+        if element in self._around_tables and element.tag == "aside":
+            return not any(map(is_caption, element.itertext()))
+        if parent in self._around_tables and parent not in self._around_article:
+            return False
+        in_section = element.tag != "aside" and parent.tag in ("section", "article")
+        return not in_section and purpose(element) not in ("caption", "notes", "abstract")
+
+    def _by_purpose(self, element: Element, role: Role | None) -> Role | None:
+        found = purpose(element)
+        if found is None or element.tag in ("td", "th", "tr"):
             return role
+        is_block = role == "block" and element not in self._around_tables
         match found:
             case "furniture":
                 return "skip" if role else None
             case "hidden" if element not in self._around_tables and element.find("math") is None:
                 return "skip"
-            case "sup" | "sub" if tag == "span":
+            case "sup" | "sub" if element.tag == "span":
                 return found
             case "label" if not role:
                 return "line"
-            case "notes" if role == "block" and element not in self._around_tables:
+            case "notes" if is_block:
                 return "footnote"
-            case "abstract" | "caption" if role == "block" and element not in self._around_tables:
+            case "abstract" | "caption" if is_block:
                 return found
         return role
 

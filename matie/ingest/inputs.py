@@ -97,6 +97,8 @@ def _load(path: Path) -> bytes:
 def _reason(error: Exception) -> str:
     if isinstance(error, ReadError):
         return str(error)
+    if isinstance(error, RecursionError):
+        return "The file's elements are nested too deeply."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}."
     return f"The file could not be read: {error!r}"

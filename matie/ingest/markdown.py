@@ -30,7 +30,7 @@ class MarkdownReader(DocumentReader):
 
     def read(self, data: bytes) -> Document:
         limits.check_cell_tags(data)
-        text = "\n".join(decode(data).splitlines())
+        text = "\n".join(decode(data).splitlines()).replace("\xa0", " ")
         limits.check_cells(text.count("|") - text.count("\n|"))
         if front := _FRONT_MATTER.match(text):
             title = _TITLE.search(front[1])

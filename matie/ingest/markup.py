@@ -29,6 +29,7 @@ _KINDS: Mapping[str, BlockKind] = {
     "footnote": "footnote",
 }
 _STRUCTURE = frozenset({"block", "table", *_KINDS})
+_SPANNING = frozenset({"rowspan", "colspan", "morerows", "namest"})
 _BREAK = "\ufdd5"
 
 
@@ -162,13 +163,17 @@ class Walker:
                 if name_of(group) == "tfoot" and len(cells) == 1:
                     table.notes += split_notes(self.paragraphs(cells[0]))
                     continue
-                heads = name_of(group) == "thead" or {*map(name_of, cells)} == {"th"}
+                heads = name_of(group) == "thead" or bool(
+                    cells and all(name_of(c) == "th" for c in cells)
+                )
                 if heads and table.header_rows == len(table.rows):
                     table.header_rows += 1
                 table.rows.append([self._span(c, columns, len(rows) - index) for c in cells])
 
     def _span(self, cell: Element, columns: Mapping[str | None, int], rows_left: int) -> Span:
         text = self.text(cell)
+        if _SPANNING.isdisjoint(cell.keys()):
+            return Span(text, 1, 1, columns.get(cell.get("colname")))
         if name_of(cell) != "entry":
             height = count(cell.get("rowspan")) or rows_left
             return Span(text, min(height, rows_left), count(cell.get("colspan")) or 1)

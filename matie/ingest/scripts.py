@@ -112,8 +112,10 @@ def resolve(text: str, notes: Collection[str] | None = None) -> tuple[str, list[
 
 
 def _resolve_runs(text: str, notes: Collection[str] | None, marks: list[str]) -> str:
-    text = _SPLIT_RUN.sub(lambda run: run[1] + unmarked(run[2]) + END, text)
-    text = _CITATION_GAP.sub(lambda gap: gap[1] or gap[2], text)
+    if END + SUP in text or END + SUB in text:
+        text = _SPLIT_RUN.sub(lambda run: run[1] + unmarked(run[2]) + END, text)
+    if CITATION in text:
+        text = _CITATION_GAP.sub(lambda gap: gap[1] or gap[2], text)
     pieces = _RUN.split(text)
     out = [pieces[0]]
     before = pieces[0][-24:]

@@ -94,13 +94,14 @@ class Assembler(DocumentBuilder):
         notes = [(scripts.bare_mark(mark or ""), scripts.plain(text)) for mark, text in table.notes]
         known = {mark for mark, _ in notes if mark}
         grid = self._expand(table.rows)
-        self._characters += sum(len(text) for row in grid for text in row)
+        self._characters += sum(sum(map(len, row)) for row in grid)
         limits.check(self._characters, limits.CELL_CHARACTERS, "characters in table cells")
         marks: list[Mark] = []
         for r, row in enumerate(grid):
             for c, text in enumerate(row):
-                row[c], found_marks = scripts.resolve(text, known)
-                marks += (Mark(cell=(r, c), mark=mark) for mark in found_marks)
+                if known or not text.isascii():
+                    row[c], found_marks = scripts.resolve(text, known)
+                    marks += [Mark(cell=(r, c), mark=mark) for mark in found_marks]
         self.add_table(
             grid,
             label=" ".join(scripts.plain(label or "").split()).rstrip(".:") or None,
@@ -118,6 +119,10 @@ class Assembler(DocumentBuilder):
             c = 0
             for text, height, columns, column in row:
                 c = c if column is None else column
+                if height == columns == 1 and c == len(grid[r]) < width:  # the usual cell
+                    grid[r].append(text)
+                    c += 1
+                    continue
                 while c < len(grid[r]) and grid[r][c] is not None:
                     c += 1
                 end = c + columns

@@ -53,7 +53,7 @@ def name_of(element: Element) -> str:
 
 
 def children(element: Element, *names: str) -> Iterator[Element]:
-    return (child for child in element if name_of(child) in names)
+    return iter([child for child in element if _local(child.tag) in names])
 
 
 def descendants(element: Element, *names: str) -> Iterator[Element]:

@@ -16,6 +16,7 @@ _PURPOSES: tuple[tuple[Purpose, str], ...] = (
     ("sup", r"(?:^| )(?:sup|superscript)(?: |$)"),
     ("sub", r"(?:^| )(?:sub|subscript|inf)(?: |$)"),
     ("notes", r"(?:table|tbl|\btw)\S*?(?:foot|note|legend|fn\b)|footnotes?\b|\blegend\b"),
+    ("abstract", r"(?:^| )abstract(?: |$)"),
     (
         "furniture",
         r"\b(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|toolbar|banner|contentinfo|footer"
@@ -24,11 +25,17 @@ _PURPOSES: tuple[tuple[Purpose, str], ...] = (
         r"|references|ref-list|bibliography|cited-by|authors?|affiliations?|loa|ack|download"
         r"|tab-content|math-jax-preview)\b",
     ),
-    ("hidden", r"(?:^| )(?:(?:visually-?|u-|is-)?hidden|(?:u-|mfp-)?hide|sr-only|modal)(?: |$)"),
+    (
+        "hidden",
+        r"(?:^| )(?:(?:visually-?|u-|is-)?hidden|(?:u-|mfp-)?hide|sr-only)(?: |$)|\bmodal\b",
+    ),
     ("abstract", r"\babstract\b"),
     ("label", r"\b(?:label|number)(?: |$)"),
     ("caption", r"captions?\b"),
 )
+_PATTERNS = [(found, re.compile(pattern)) for found, pattern in _PURPOSES]
+#: Longer ids are made from a section's title, whatever its words.
+_PLAIN_ID = re.compile(r"[A-Za-z]+(?:[-_][A-Za-z]+)?")
 _INVISIBLE = re.compile(r"display:\s*none|visibility:\s*hidden")
 _RAISED = re.compile(r"vertical-align:\s*(sup|sub)")
 _NOTE_LINK = re.compile(r"fn|foot|note", re.IGNORECASE)
@@ -46,7 +53,9 @@ _PROSE_CELL = 600
 
 def purpose(element: Element) -> Purpose | None:
     get = element.get
-    found = _named_purpose(get("class"), get("role")) or _named_purpose(get("id"), None)
+    found = _named_purpose(get("class"), get("role"))
+    if not found and (name := get("id")) and _PLAIN_ID.fullmatch(name):
+        found = _named_purpose(name, None)
     if found == "furniture":
         return found
     if style := get("style"):
@@ -62,7 +71,7 @@ def _named_purpose(names: str | None, role: str | None) -> Purpose | None:
     if not names and not role:
         return None
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|_+", "-", f"{(names or '')[:500]} {role or ''}").lower()
-    return next((found for found, pattern in _PURPOSES if re.search(pattern, words)), None)
+    return next((found for found, pattern in _PATTERNS if pattern.search(words)), None)
 
 
 def appendages(root: Element) -> Iterator[Element]:
@@ -78,7 +87,9 @@ def appendages(root: Element) -> Iterator[Element]:
 
 
 def link_role(link: Element) -> Role | None:
-    """Whether a link is a citation, a footnote mark or ordinary text."""
+    """Whether a link is a citation, a footnote mark, a button or ordinary text."""
+    if _is_button(link):
+        return "skip"
     target = "#" + link.get("href", "").partition("#")[2]
     hints = f"{target} {link.get('class', '')} {link.get('role', '')} {link.get('ref-type', '')}"
     if _NOTE_LINK.search(hints if link.get("href") else f"{hints} {link.get('id', '')}"):
@@ -86,6 +97,16 @@ def link_role(link: Element) -> Role | None:
     if link.getparent().tag == "sup" or link.find(".//sup") is not None:
         return "citation" if link.get("href") else None
     return "citation" if _CITATION_LINK.search(hints) and not _OTHER_LINK.match(target) else None
+
+
+def _is_button(link: Element) -> bool:
+    """A short link to another page that has a block to itself, such as "Full size image"."""
+    parent = link.getparent()
+    if parent.tag not in ("div", "p") or len(parent) > 1 or "#" in link.get("href", "#"):
+        return False
+    alone = not (parent.text or "").strip() and not (link.tail or "").strip()
+    in_cell = next(link.iterancestors("td", "th"), None) is not None
+    return alone and not in_cell and len("".join(link.itertext())) < 60
 
 
 def holds_data(table: Element) -> bool:

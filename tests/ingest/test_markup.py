@@ -137,6 +137,24 @@ def test_html_captions(load, page):
     assert len(document.blocks) == 2
 
 
+def test_html_classes_never_hide_the_article(load):
+    page = f"""<div class="tab-content"><div class="abstract author"><p>In short.</p></div>
+        <h3>Results</h3><section id="search-for-glasses"><p>We found one.</p></section>
+        {DATA.format("2<sup>a</sup>")}<div><a href="/table/1">Open in a new tab</a></div>
+        <div class="tw-foot"><sup>a</sup>Rounded.</div></div>
+        <ol class="references"><li>An older paper.</li></ol>"""
+
+    document = load("a.html", page)
+
+    assert [b.text for b in document.blocks] == [
+        "In short.",
+        "Results",
+        "We found one.",
+        "Rounded.",
+    ]
+    assert document.tables[0].footnotes[0].mark == "a"
+
+
 def test_a_sentence_about_a_table_is_not_its_caption(load):
     document = load("a.html", "<p>Table 1 lists the data.</p>" + DATA.format(1))
     assert (document.blocks[0].kind, document.tables[0].caption) == ("paragraph", "")

@@ -211,6 +211,11 @@ def test_a_mention_of_a_table_is_no_caption(load):
     assert load("a.pdf", pdf(page + rows(135, XS[:2], "x = 1|(1)", "y = 2|(2)"))).tables == ()
 
 
+def test_references_without_a_heading(load):
+    page = prose(50, 100, 1) + text(50, 140, "[1] A. B. Author, J. Glass 12, 345 (1999).")
+    assert [block.text for block in load("a.pdf", pdf(page)).blocks] == [PROSE]
+
+
 def test_a_scan_has_no_text(load):
     scan = pypdfium2.PdfDocument.new()
     page, image = scan.new_page(600, 800), pypdfium2.PdfImage.new(scan)

@@ -91,7 +91,8 @@ class Line:
             elif small and rise < -0.07:
                 text = scripts.sub(text)
             gap = (word.left - edge) / size
-            if parts and (gap > 0.14 or (word.spaced and gap > 0.05)):
+            before_unit = parts and parts[-1][-1].isdigit() and text[0].isalpha()
+            if parts and gap > (0.05 if word.spaced else 0.1 if before_unit else 0.14):
                 parts.append(" ")
             parts.append(text)
             edge = max(edge, word.right)

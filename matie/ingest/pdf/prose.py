@@ -19,6 +19,11 @@ _CLOSED = re.compile(
 )
 _NUMBERED = re.compile(r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?|[IVX]{1,4}\.) +(?:[A-Z][A-Za-z-]|[α-ω])")
 _REFERENCE_ENTRY = re.compile(r"\[?\d{1,3}[.\]] ")
+#: For the journals that print no heading over their references.
+_CITED_WORK = re.compile(
+    f"(?:\\[\\d{{1,3}}\\]|\\d{{1,3}}\\.|{scripts.SUP}\\d{{1,3}}{scripts.END}) ?"
+    r"(?:[A-Z]\.[ -]?[A-Z]|[A-Z][\w-]+,? [A-Z]\.).{0,400}?\b(?:19|20)\d\d\b"
+)
 _BADGE = re.compile(f"^{scripts.SUP}[A-Za-z ]+{scripts.END}")
 _OPENS_ABSTRACT = re.compile(r"(?:Abstract|ABSTRACT)[:.—]? +(?=[A-Z])")
 
@@ -122,6 +127,8 @@ def _texts(group: Sequence[Line], body: _Body, joiner: Joiner, page: int) -> Ite
     first = group[0]
     text = joiner.join(line.text for line in group)
     if not re.search(r"\w\w", scripts.unmarked(text)):  # panel letters, pieces of equations
+        return
+    if _CITED_WORK.match(text):
         return
     if is_figure_caption(text) or is_caption(text):
         yield Text("caption", text, page)
