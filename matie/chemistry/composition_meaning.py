@@ -82,17 +82,24 @@ def interpret(mixture: Mixture) -> Meaning:
 
 
 def evaluate(
-    shares: tuple[Share, ...], values: Mapping[str, float], symbols: Mapping[str, str]
+    shares: tuple[Share, ...],
+    values: Mapping[str, float],
+    symbols: Mapping[str, str],
+    *,
+    negative: bool = False,
 ) -> dict[str, float] | None:
-    """Amounts by constituent, each blend scaled to its share. None if an amount is negative."""
+    """Amounts by constituent, each blend scaled to its share.
+
+    None if an amount is negative, unless `negative` allows it.
+    """
     found: dict[str, float] = defaultdict(float)
     for share in shares:
-        if (amount := share.amount.at(values)) < -1e-9:
+        if (amount := share.amount.at(values)) < -1e-9 and not negative:
             return None
         if isinstance(share.what, str):
             found[substitute(share.what, symbols)] += amount
             continue
-        if (inner := evaluate(share.what, values, symbols)) is None:
+        if (inner := evaluate(share.what, values, symbols, negative=negative)) is None:
             return None
         total = sum(inner.values()) or 1
         for name, part in inner.items():

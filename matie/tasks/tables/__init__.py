@@ -1,0 +1,1 @@
+"""Compositions and properties from tables: DiSCoMaT and a paper-level resolver."""

@@ -1,0 +1,69 @@
+"""The training data of the shipped recipe: labelled tables, repaired and added to."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import NonNegativeInt
+
+from matie.core import DatasetReader, Instance
+from matie.schema import Table
+from matie.tasks.tables.compositions.candidate import Candidate
+from matie.tasks.tables.compositions.multi_cell import Series
+from matie.tasks.tables.labels import PaperLabels, TableLabels
+from matie.tasks.tables.supervision import RULES, labels_from_places, read_by_rules
+from matie.tasks.tables.synthetic import TableGenerator
+
+
+@DatasetReader.register("discomat_augmented")
+class AugmentedReader(DatasetReader):
+    """Adds `generated` tables of every type to those of `reader`, made from their compositions.
+
+    With `repair`, the grammars label tables that are only known to hold compositions, and
+    distantly labelled "NC" tables that plainly hold some are left out.
+    """
+
+    def __init__(
+        self,
+        *,
+        reader: DatasetReader,
+        generated: NonNegativeInt,
+        repair: bool = True,
+        seed: int = 0,
+    ) -> None:
+        self._reader, self._generated, self._repair, self._seed = reader, generated, repair, seed
+
+    def read(self, paths: str | Path | Sequence[str]) -> list[Instance[Any]]:
+        instances = self._reader.read(paths)
+        if self._repair:
+            instances = [_repaired(instance) for instance in instances]
+        if not instances or not self._generated:
+            return instances
+        generator = TableGenerator(instances, random.Random(self._seed))
+        return instances + [generator.instance() for _ in range(self._generated)]
+
+    def _read(self, path: Path) -> Iterator[Instance[Any]]:
+        yield from self.read(path)
+
+
+def _repaired(instance: Instance[PaperLabels]) -> Instance[PaperLabels]:
+    document = instance.document
+    tables = zip(document.tables, instance.gold, read_by_rules(document), strict=True)
+    return Instance(
+        document, tuple(_repair(table, labels, *read) for table, labels, read in tables)
+    )
+
+
+def _repair(
+    table: Table, labels: TableLabels, candidates: list[Candidate], series: list[Series]
+) -> TableLabels:
+    sure = [c for c in candidates if RULES.confidence(c) > 0.6]
+    partial = [one for one in series if one.open[0].basis or {"x", "y"} & one.open[0].values.keys()]
+    if labels.type == "NC" and labels.materials is None and (sure or partial):
+        return TableLabels(type=None)
+    if labels.type is None and any(c.kind == "SCC" for c in sure):
+        return TableLabels(type="SCC")
+    if labels.type is None and len(partial) == 1:
+        return labels_from_places(table, "MCC-PI", [row.place for row in partial[0].open])
+    return labels

@@ -1,0 +1,1 @@
+"""The decoder: from what the networks say of a table, and the paper, to compositions."""

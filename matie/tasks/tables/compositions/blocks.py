@@ -1,0 +1,181 @@
+"""Finds the blocks of a multi-cell table: columns of amounts under the headers that name them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from matie.schema import Basis, Cell, Determination
+from matie.tasks.tables.compositions import wording
+from matie.tasks.tables.compositions.cells import Reading
+from matie.tasks.tables.compositions.structure import View
+
+#: Amounts whose edges are weighed when several headers of a column could name it.
+EDGE_SAMPLES = 8
+_PHYSICAL_UNIT = re.compile(
+    r"[(\[/] ?(?:[kM]?eV|[pnμm]m|Å|A|[GMk]Pa|k?J|kcal|K|°C|degC|cm|g ?/|m?g ?[lLm]|S\b|Hz|s\b)"
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of amounts. Positions are those of the view."""
+
+    index: int
+    header: Cell
+    label: Reading
+    #: The other headers over it, which tell twin columns and samples apart.
+    parents: tuple[Cell, ...]
+    parent_text: str
+    basis: Basis | None
+    basis_cell: Cell | None
+    determination: Determination | None
+    #: "ppm", "other" (such as vol%), "physical" (such as eV), or "" for a percentage.
+    measure: str
+
+
+@dataclass(frozen=True)
+class Block:
+    columns: list[Column]
+    #: Columns such as "LOI" and "Others", which count towards the total but name nothing.
+    rest: list[int]
+    header_rows: range
+    rows: list[int]
+
+
+def find_blocks(view: View) -> list[Block]:
+    """A row of labels starts a block, which runs to the next such row."""
+    grid, blocks = view.grid, list[Block]()
+    top = row = 0
+    while row < len(grid):
+        labelled = _labelled(grid[row])
+        if not labelled:
+            row += 1
+            continue
+        first = row + 1
+        while first < len(grid) and not _has_amounts(grid[first], labelled):
+            if _has_amounts(grid[first], range(len(grid[first]))) and not _labelled(grid[first]):
+                if all(grid[first][c].absent for c in labelled):
+                    break
+            labelled = sorted({*labelled, *_labelled(grid[first])})
+            first += 1
+        end = first
+        while end < len(grid) and not _is_new_header(grid[end], labelled):
+            end += 1
+        rows = [r for r in range(first, end) if _has_amounts(grid[r], labelled)]
+        if rows:
+            headers = range(top, first)
+            columns = _columns(view, headers, labelled, rows, blocks[0].columns if blocks else [])
+            rest = [c for c in range(len(grid[0])) if any(grid[r][c].is_rest for r in headers)]
+            blocks.append(Block(columns, rest, headers, rows))
+            top = rows[-1] + 1
+        row = end
+    return blocks
+
+
+def _labelled(row: Sequence[Reading]) -> list[int]:
+    """The columns that a row names, unless it is a row of data."""
+    labels = [c for c, cell in enumerate(row) if cell.is_label]
+    amounts = sum(cell.is_amount for cell in row)
+    return labels if amounts < len(labels) or (amounts < len(row) / 3 and labels) else []
+
+
+def _has_amounts(row: Sequence[Reading], columns: Sequence[int]) -> bool:
+    return any(row[c].is_amount or twin_values(row[c].text) for c in columns)
+
+
+def _is_new_header(row: Sequence[Reading], columns: Sequence[int]) -> bool:
+    return any(row[c].is_label for c in columns) and not _has_amounts(row, columns)
+
+
+_TWINS = re.compile(
+    r"(\d+(?:\.\d+)?|-+) ?(?:[(\[] ?(\d+(?:\.\d+)?|-+) ?[)\]]|/ ?(\d+(?:\.\d+)?|-+))"
+)
+
+
+def twin_values(text: str) -> tuple[str, str] | None:
+    """The two values of "70 (71.2)" or "5/4.6"."""
+    match = _TWINS.fullmatch(text)
+    return (match[1], match[2] or match[3]) if match else None
+
+
+def _columns(
+    view: View, headers: range, labelled: list[int], rows: list[int], earlier: list[Column]
+) -> list[Column]:
+    columns: list[Column] = []
+    section: list[Cell] = []
+    for index in range(len(view.grid[0])):
+        stack = [(r, index) for r in headers if view.grid[r][index].text]
+        if index not in labelled or not any(_has_amounts(view.grid[r], [index]) for r in rows):
+            if not any(view.grid[r][index].is_amount for r in rows):
+                # In a transposed table, a heading such as "Analysed (wt%)" is a column of its own.
+                texts = [*stack, *((r, index) for r in rows[:1])]
+                if columns or index > 0 or len(stack) == 1:
+                    section = [cell for cell in texts if _qualifies(view, cell)] or section
+            continue
+        labels = [cell for cell in stack if _at(view, cell).is_label]
+        header = labels[-1]
+        if len({_at(view, cell).text for cell in labels}) > 1:
+            amounts = [(r, index) for r in rows[:EDGE_SAMPLES]]
+            header = max(labels[::-1], key=lambda to: sum(view.edge(a, to) for a in amounts))
+        parents = [cell for cell in stack if _at(view, cell).text != _at(view, header).text]
+        if columns and columns[-1].index == index - 1:
+            # A spanning header may be written once, with blanks after it.
+            parents += [
+                (r, c)
+                for r, c in columns[-1].parents
+                if not view.grid[r][index].text and r < header[0]
+            ]
+        column = _column(view, header, sorted(parents), section)
+        if not column.basis and not column.parents:
+            twin = next((other for other in earlier if other.index == index), None)
+            if twin:
+                column = replace(column, basis=twin.basis, basis_cell=twin.basis_cell)
+        columns.append(column)
+    return columns
+
+
+def _column(view: View, header: Cell, parents: list[Cell], section: list[Cell]) -> Column:
+    nearest_first = list(_nearest_first(header, parents, section))
+    basis_cell = next((cell for cell in nearest_first if _at(view, cell).basis), None)
+    texts = [_at(view, cell).text for cell in nearest_first]
+    measure = ""
+    for cell, text in zip(nearest_first, texts, strict=True):
+        if wording.PARTS_PER_MILLION.search(text):
+            measure = "ppm"
+        elif wording.OTHER_MEASURE.search(text):
+            measure = "other"
+        elif _PHYSICAL_UNIT.search(text) and not _at(view, cell).basis:
+            measure = "physical"
+        if measure or _at(view, cell).basis:
+            break
+    determinations = (_at(view, cell).determination for cell in nearest_first)
+    return Column(
+        index=header[1],
+        header=header,
+        label=_at(view, header),
+        parents=tuple(parents),
+        parent_text=" ".join(dict.fromkeys(_at(view, cell).text for cell in parents)),
+        basis=_at(view, basis_cell).basis if basis_cell else None,
+        basis_cell=basis_cell,
+        determination=next(filter(None, determinations), None),
+        measure=measure,
+    )
+
+
+def _nearest_first(header: Cell, parents: list[Cell], section: list[Cell]) -> Iterator[Cell]:
+    yield header
+    yield from sorted(parents, key=lambda cell: abs(cell[0] - header[0]))
+    yield from section
+
+
+def _qualifies(view: View, cell: Cell) -> bool:
+    reading = _at(view, cell)
+    measures = (wording.PARTS_PER_MILLION, wording.OTHER_MEASURE, _PHYSICAL_UNIT)
+    spans = sum(other.text == reading.text for other in (row[cell[1]] for row in view.grid)) > 1
+    alone = sum(bool(row[cell[1]].text) for row in view.grid) == 1
+    says = reading.basis or reading.determination or any(m.search(reading.text) for m in measures)
+    return bool(says) and (alone or (spans and cell[1] > 0))
+
+
+def _at(view: View, cell: Cell) -> Reading:
+    return view.grid[cell[0]][cell[1]]

@@ -1,0 +1,57 @@
+"""A composition that an extractor proposes, with the evidence that decides its confidence."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal
+
+from matie.schema import Basis, Bound, Cell, Determination, Source
+
+TableType = Literal["NC", "SCC", "MCC-CI", "MCC-PI"]
+
+
+@dataclass
+class Place:
+    """Where a sample stands in a table, in printed positions.
+
+    `cells` hold its amounts, and `headers` name what each is an amount of.
+    """
+
+    transposed: bool
+    cells: list[Cell] = field(default_factory=list)
+    headers: list[Cell] = field(default_factory=list)
+    id_cell: Cell | None = None
+
+    def add(self, cell: Cell, header: Cell) -> None:
+        self.cells.append(cell)
+        self.headers.append(header)
+
+    @property
+    def context(self) -> list[Cell]:
+        cells = [*self.headers, *filter(None, [self.id_cell])]
+        return [cell for cell in dict.fromkeys(cells) if cell not in self.cells]
+
+
+@dataclass
+class Candidate:
+    kind: TableType
+    place: Place
+    constituents: dict[str, float]
+    evidence: dict[str, float]
+    basis: Basis | None = None
+    determination: Determination | None = None
+    sample: str | None = None
+    complete: bool = True
+    context: list[Source] = field(default_factory=list)
+    bounds: dict[str, Bound] = field(default_factory=dict)
+    uncertainties: dict[str, float] = field(default_factory=dict)
+    additions: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def cells(self) -> list[Cell]:
+        return self.place.cells
+
+
+def log_odds(probability: float) -> float:
+    """A probability as evidence, between -1 and 1."""
+    clipped = min(max(probability, 0.01), 0.99)
+    return math.log(clipped / (1 - clipped)) / math.log(99)

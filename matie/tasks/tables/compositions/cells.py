@@ -1,0 +1,195 @@
+"""What the text of one cell can mean. Each distinct text is read once."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from matie.chemistry.composition import Expression, find_expressions
+from matie.chemistry.elements import ELEMENT_NAMES, ELEMENTS, PLACEHOLDERS, alternatives
+from matie.chemistry.formula import number, parse_formula
+from matie.chemistry.quantities import Quantity, parse_cell
+from matie.schema import Basis, Determination, Table
+from matie.tasks.tables.compositions import wording
+from matie.text.fold import fold
+
+MAX_LABEL_LENGTH = 100
+
+_PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_ABSENT = re.compile(
+    r"|[-_.…/\\ ]+|n\.? ?[adm]\.?|n/[ad]|b\.? ?d\.?(?:l\.?)?|< ?(?:d\.?l\.?|lo[dq])|nil|none"
+    r"|tr\.?|traces?|not (?:detected|determined|analy[sz]ed)",
+    re.I,
+)
+_BALANCE = re.compile(r"(?:bal(?:ance[d]?)?|rem(?:ainder|aining)?|rest|base|matrix)\.?", re.I)
+_REST = re.compile(
+    r"L\.? ?O\.? ?I\b|(?:loss on )?ign(?:ition|\.)|others?\b|minors?\b|impurit", re.I
+)
+_NOISE = re.compile(
+    rf"{wording.BASIS.pattern}|{wording.DETERMINATION.pattern}|{wording.OTHER_MEASURE.pattern}"
+    rf"|{wording.PARTS_PER_MILLION.pattern}|(?:±|\+-) ?[\d.]+|\[\d[\d, -]*\]|[%*†]"
+    r"|\b(?:contents?|conc(?:entrations?)?|amounts?|additions?|added|doping|dopant|doped|fraction"
+    r"|percent(?:age)?|compositions?|values?|levels?|glass(?:es)?|samples?|alloys?|mol|mole|molar"
+    r"|of|by|the|with|total|tot|ions?|admixture|excess|100(?= ?wt))\b|(?-i:\bin\b)",
+    re.I,
+)
+_LIMIT = re.compile(r"(?<=[A-Za-z\d]) ?\(?(max|min)\b\.?\)?")
+_CHARGE = re.compile(r"(?: ?[1-6]? ?[+-]|[¹²³⁴⁵⁶]?[⁺⁻])$")
+_TOTAL_IRON = re.compile(r"T?(Fe2O3|FeO) ?\(?(?:T|t|tot|total)?\)?")
+_PLACEHOLDER = re.compile(alternatives(PLACEHOLDERS) + "(?![a-z])")
+_VARIABLE = re.compile(r"(?<![\w/-])([xyzX])(?![\w/-])|^([xyz])(?=[A-Z])")
+_NUMBER = r"(\d+/[1-9]\d*|\d+(?:\.\d+)?)"
+_ASSIGNMENT = re.compile(
+    rf"(?<![\w/-])(?:([xyzX])(?: ?\(?([A-Z][A-Za-z\d]*)\)?)?|\[?([A-Z][A-Za-z\d]+)\]?) ?= ?{_NUMBER}"
+    r"(?![\d.]*(?: ?- ?|, ?)\d)"
+)
+_SYMBOL_ASSIGNMENT = re.compile(
+    rf"\b({alternatives(PLACEHOLDERS)}) ?= ?({alternatives(ELEMENTS)})\b(?!, ?[A-Z][a-z]?\b(?! ?=))"
+)
+_DOSE = re.compile(r"(\d+(?:\.\d+)?) ?(.+)")
+_WORDLESS = {"KF", "KI", "WC", "BN", "KOH", "VC", "VN", "HF", "CO"}
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """All that a cell may be. Which of it holds is for the table's structure to decide."""
+
+    text: str
+    quantity: Quantity | None = None
+    absent: bool = False
+    balance: bool = False
+    #: As a header: what the amounts below it are amounts of.
+    constituent: str | None = None
+    variable: str | None = None
+    is_rest: bool = False
+    limit: str | None = None
+    #: Amounts that the cell itself gives, by variable or constituent: "x = 0.2", "15 Nb2O5".
+    given: tuple[tuple[str, float], ...] = ()
+    symbols: tuple[tuple[str, str], ...] = ()
+    expressions: tuple[Expression, ...] = ()
+    basis: Basis | None = None
+    determination: Determination | None = None
+
+    @property
+    def is_label(self) -> bool:
+        return bool(self.constituent or self.variable)
+
+    @property
+    def is_amount(self) -> bool:
+        return self.quantity is not None or self.balance
+
+
+Grid = list[list[Reading]]
+
+
+def read_table(table: Table) -> Grid:
+    return [[read_cell(text) for text in row] for row in table.cells]
+
+
+@lru_cache(maxsize=1 << 16)
+def read_cell(printed: str) -> Reading:
+    text = fold(printed)
+    if _PLAIN_NUMBER.fullmatch(text):
+        return Reading(text, parse_cell(text))
+    if _ABSENT.fullmatch(text) and text not in ELEMENTS:
+        return Reading(text, absent=True)
+    if _BALANCE.fullmatch(text):
+        return Reading(text, balance=True)
+    expressions = tuple(find_expressions(text))
+    quantity = parse_cell(printed)
+    bases = wording.bases_in(text)
+    basis = bases[0] if len(bases) == 1 else None
+    if quantity and not expressions and (not quantity.unit or "%" in text):
+        return Reading(text, quantity, basis=basis)
+    if len(text) > MAX_LABEL_LENGTH:
+        return Reading(text, expressions=expressions, basis=basis)
+    determinations = wording.determinations_in(text)
+    limit = _LIMIT.search(text)
+    core = _core(_LIMIT.sub("", text))
+    variable, constituent = _label(core)
+    return Reading(
+        text,
+        constituent=constituent,
+        variable=variable,
+        is_rest=bool(_REST.match(text)),
+        limit=limit[1] if limit else None,
+        given=_given(text, core, expressions),
+        symbols=tuple(_SYMBOL_ASSIGNMENT.findall(text)),
+        expressions=expressions,
+        basis=basis,
+        determination=determinations[0] if len(determinations) == 1 else None,
+    )
+
+
+def constituent_name(text: str) -> str | None:
+    """The element, compound or sum of compounds that is all of `text`. Ions lose their charge."""
+    if element := ELEMENT_NAMES.get(text.lower()):
+        return element
+    if iron := _TOTAL_IRON.fullmatch(text):
+        return iron[1]
+    if (uncharged := _CHARGE.sub("", text)) in ELEMENTS:
+        return uncharged
+    name = re.sub(r" (?=\d)|(?<=\d) (?=[A-Z])| (?=[(+])|(?<=\+) | (?=O(?![a-z]))", "", text)
+    parts = name.split("+")
+    if len(parts) > 1:
+        return name if all(part in ELEMENTS or _is_compound(part) for part in parts) else None
+    return name if name in ("O2", "N2", "F2", "Cl2") or _is_compound(name) else None
+
+
+def _is_compound(name: str) -> bool:
+    """Whether `name` is a formula that is no acronym or sample code, as NBO, NS4 and CaP10 are."""
+    atoms = parse_formula(_PLACEHOLDER.sub("U", re.sub("(?<=[MOR])[xy]", "", name)))
+    if not atoms or len(atoms) < 2 or re.search(r"[A-Za-z](?:1(?![\d./])|0(?!\.)|[2-9]\d)", name):
+        return False
+    if name in _WORDLESS or re.fullmatch(r"[MR]2?[OFSX]", name):
+        return True
+    if re.search("[a-z]", name):
+        return bool(re.search(r"(?:[OFISNCBXH]|Cl|Br|Se|Te|\))[\d./xy]*$", name))
+    return bool(
+        re.fullmatch(r"(?:H\d)?[A-Z]\d?(?:[A-Z]\d?)?[OF]\d+(?:[./]\d+)?|[A-Z]\d[OS]\d?", name)
+    )
+
+
+def _core(text: str) -> str:
+    """A header without its units, its qualifiers and the brackets that held them."""
+    core = _NOISE.sub(" ", text)
+    core = re.sub(r"[(\[][ .,/]*[)\]]", " ", core)
+    core = " ".join(core.split()).strip(" ,/:;.")
+    if core[:1] in "([" and core[-1:] in ")]" and not re.search(r"[(\[]", core[1:]):
+        core = core[1:-1].strip()
+    return re.sub(r"(?<=[\dA-Z)]) [a-e]\)?$|^[cCw](?: (?=[A-Z])|\((?=.*\)$))", "", core)
+
+
+def _label(core: str) -> tuple[str | None, str | None]:
+    """(variable, constituent). "x (mol% Na2O)" names both."""
+    if name := constituent_name(core) or constituent_name(core.rstrip(")]")):
+        return None, name
+    if match := _VARIABLE.search(core):
+        rest = (core[: match.start()] + core[match.end() :]).strip(" ()[],:=")
+        name = constituent_name(rest) if rest else None
+        template = re.search("[xyz]", rest) and find_expressions(rest)
+        if name or not rest or template:
+            return (match[1] or match[2]).lower(), name
+    return None, None
+
+
+def _given(
+    text: str, core: str, expressions: tuple[Expression, ...]
+) -> tuple[tuple[str, float], ...]:
+    given: list[tuple[str, float]] = []
+    for variable, of, formula, value in _ASSIGNMENT.findall(text):
+        name = constituent_name(of or formula) if of or formula else variable.lower()
+        if name and (len(name) > 1 or not formula):
+            given.append((name, number(value)))
+    if given or "=" in text:
+        return tuple(given)
+    if (dose := _DOSE.fullmatch(core)) and (name := constituent_name(dose[2])):
+        if len(name) > 1 or "%" in text:
+            return ((name, float(dose[1])),)
+    if len(expressions) == 1 and not expressions[0].variables:
+        (expression,) = expressions
+        printed = expression.kind in ("single", "mixture") and expression.total.at({}) < 60
+        names = [s.what for s in expression.meaning.shares if isinstance(s.what, str)]
+        if printed and expression.percent and all(map(constituent_name, names)):
+            shares = expression.meaning.shares
+            return tuple((s.what, s.amount.at({})) for s in shares if isinstance(s.what, str))
+    return ()

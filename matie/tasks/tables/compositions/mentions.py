@@ -1,0 +1,185 @@
+"""What a paper says about compositions outside the table being read."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from matie.chemistry.composition import Expression, find_expressions
+from matie.chemistry.elements import ELEMENTS, PLACEHOLDERS, alternatives
+from matie.schema import Basis, Block, Cell, CellSource, Document, Source, Table, TextSource
+from matie.tasks.tables.compositions import wording
+from matie.tasks.tables.compositions.cells import Grid
+from matie.text.fold import fold
+
+#: How far after an expression, and before it, its unit and its variables' values may stand.
+AFTER, BEFORE = 90, 70
+
+_VALUE = r"\d+(?:\.\d+)?"
+_VALUES = re.compile(
+    rf"(?<![\w-])([xyz]) ?= ?({_VALUE}(?:(?:,? and |,? or |[,;] ?){_VALUE})*+)"
+    r"( ?(?:-|to|…|\.\.|~))?"
+)
+_ELEMENT = alternatives(ELEMENTS) + r"(?:\d?\+)?(?![a-z])"
+_CHOICES = re.compile(
+    rf"\b({alternatives(PLACEHOLDERS)}) ?(?:=|:| is | being ) ?"
+    rf"({_ELEMENT}(?:(?:,? and |,? or |[,;/] ?){_ELEMENT})*)"
+)
+_SENTENCE_END = re.compile(r"\. (?=[A-Z])")
+_METHODS = re.compile(r"experiment|method|prepar|synthes|material|sample|procedure", re.I)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """An expression, where it stands, and the text on either side within its sentence."""
+
+    expression: Expression
+    source: Source
+    place: str
+    table: int | None
+    before: str
+    after: str
+
+    @property
+    def cell(self) -> Cell | None:
+        return self.source.cells[0] if isinstance(self.source, CellSource) else None
+
+    @cached_property
+    def basis(self) -> Basis | None:
+        """A unit in or next to the expression, or else what its notation shows."""
+        if self.expression.percent and self.expression.basis:
+            return self.expression.basis
+        after = wording.BASIS.search(self.after)
+        adjacent = after and not re.search(
+            r"\b(?:doped|with|containing|\+)", self.after[: after.start()]
+        )
+        if after and adjacent and not re.match(r"\)? ?(?:of )?[A-Z]", self.after[after.end() :]):
+            if self.expression.kind not in ("alloy", "formula") or after.start() < 4:
+                return "wt" if after["wt"] else "mol"
+        if self.expression.basis:
+            return self.expression.basis
+        before = wording.bases_in(self.before)
+        return before[-1] if len(before) == 1 else None
+
+    @cached_property
+    def values(self) -> dict[str, list[float]]:
+        """The values listed for each variable, as in "(x = 0, 5 and 10)". A range lists none."""
+        return listed_values(self.after)
+
+
+def listed_values(text: str) -> dict[str, list[float]]:
+    found: dict[str, list[float]] = {}
+    for variable, listed, is_range in _VALUES.findall(text):
+        found.setdefault(variable, [] if is_range else [*map(float, re.findall(_VALUE, listed))])
+    return found
+
+
+class PaperMentions:
+    """Every expression of a paper, from its text and its tables' cells."""
+
+    def __init__(self, document: Document, grids: list[Grid]) -> None:
+        self.document = document
+        self._grids = grids
+        self._texts = [fold(block.text) for block in document.blocks]
+
+    @cached_property
+    def in_text(self) -> list[Mention]:
+        return [
+            _mention(
+                expression,
+                text,
+                self.document.cite(block.index, expression.start, expression.end),
+                _place(block),
+                block.table,
+            )
+            for block, text in zip(self.document.blocks, self._texts, strict=True)
+            for expression in find_expressions(text)
+            if _is_telling(expression)
+        ]
+
+    @cached_property
+    def in_cells(self) -> list[Mention]:
+        return [
+            _mention(expression, cell.text, table.cite([(r, c)]), "cell", table.index)
+            for table, grid in zip(self.document.tables, self._grids, strict=True)
+            for r, row in enumerate(grid)
+            for c, cell in enumerate(row)
+            for expression in cell.expressions
+            if _is_telling(expression)
+        ]
+
+    @cached_property
+    def by_meaning(self) -> list[list[Mention]]:
+        """All mentions, with those that say the same thing together."""
+        groups: dict[object, list[Mention]] = defaultdict(list)
+        for mention in self.in_text + self.in_cells:
+            meaning = mention.expression.meaning
+            groups[meaning.kind == "system", frozenset(meaning.shares)].append(mention)
+        return list(groups.values())
+
+    @cached_property
+    def choices(self) -> dict[str, list[str]]:
+        """The elements that each placeholder may stand for: "(M = Li, Na or K)"."""
+        found: dict[str, dict[str, None]] = defaultdict(dict)
+        for text in self._texts:
+            for placeholder, listed in _CHOICES.findall(text):
+                found[placeholder] |= dict.fromkeys(re.findall("[A-Z][a-z]?", listed))
+        return {placeholder: list(elements) for placeholder, elements in found.items()}
+
+    def says(self, pattern: re.Pattern[str]) -> bool:
+        return any(pattern.search(text) for text in self._texts)
+
+    def basis_in_text(self, table: Table, names: set[str]) -> tuple[Basis, Source] | None:
+        """The basis in sentences on this table, or else on these constituents, if they agree."""
+        number = re.search(r"\w+$", table.label or "")
+        cites = re.compile(rf"\bTables? ?{re.escape(number[0])}\b") if number else None
+        on_table, on_names = [], []
+        for basis, source, sentence in self._basis_statements:
+            if cites and cites.search(sentence) and wording.COMPOSITION.search(sentence):
+                on_table.append((basis, source))
+            elif names.intersection(re.findall(r"[A-Z][A-Za-z\d]*", sentence)):
+                on_names.append((basis, source))
+        statements = on_table or on_names
+        return statements[0] if len({basis for basis, _ in statements}) == 1 else None
+
+    @cached_property
+    def _basis_statements(self) -> list[tuple[Basis, TextSource, str]]:
+        found: list[tuple[Basis, TextSource, str]] = []
+        for index, text in enumerate(self._texts):
+            if "%" not in text and "per" not in text and "fraction" not in text:
+                continue
+            for match in wording.BASIS.finditer(text):
+                before, after = _around(text, *match.span(), 120, 120)
+                source = self.document.cite(index, *match.span())
+                found.append(("wt" if match["wt"] else "mol", source, before + match[0] + after))
+        return found
+
+
+def _is_telling(expression: Expression) -> bool:
+    """False for the everyday formulas and lone amounts that say nothing of a whole sample."""
+    if expression.kind == "formula":
+        fractional = any(share.amount.at({}) % 1 for share in expression.meaning.shares)
+        return bool(expression.variables) or fractional
+    return expression.kind != "single"
+
+
+def _place(block: Block) -> str:
+    if block.kind != "paragraph":
+        return block.kind
+    if re.search("introduction", block.section or "", re.I):
+        return "introduction"
+    return "methods" if _METHODS.search(block.section or "") else "paragraph"
+
+
+def _around(text: str, start: int, end: int, before: int, after: int) -> tuple[str, str]:
+    return (
+        _SENTENCE_END.split(text[max(start - before, 0) : start])[-1],
+        _SENTENCE_END.split(text[end : end + after])[0],
+    )
+
+
+def _mention(
+    expression: Expression, text: str, source: Source, place: str, table: int | None
+) -> Mention:
+    before, after = _around(text, expression.start, expression.end, BEFORE, AFTER)
+    return Mention(expression, source, place, table, before, after)

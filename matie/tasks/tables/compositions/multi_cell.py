@@ -1,0 +1,146 @@
+"""The MCC-CI extractor, and the partial information that it leaves to the resolver."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from matie.chemistry.composition_meaning import whole
+from matie.chemistry.elements import ELEMENTS
+from matie.schema import Bound
+from matie.tasks.tables.compositions import wording
+from matie.tasks.tables.compositions.blocks import find_blocks
+from matie.tasks.tables.compositions.candidate import Candidate, log_odds
+from matie.tasks.tables.compositions.groups import group_columns
+from matie.tasks.tables.compositions.logistic import Features, probability
+from matie.tasks.tables.compositions.rows import Amounts, read_rows
+from matie.tasks.tables.compositions.samples import id_column, line_id_scores
+from matie.tasks.tables.compositions.scene import Scene
+from matie.tasks.tables.compositions.structure import View
+
+#: Bounds that leave the balance this uncertain, in percent, make it a bound too.
+BALANCE_SLACK = 0.2
+
+_NOT_COMPOSITION = re.compile(
+    r"binding energ|leach|release|solution|coordination|distance|bond|radi(?:us|i)|number of"
+    r"|charge|diffusion|shift|recover|yield|emission|activit|partition",
+    re.I,
+)
+
+
+@dataclass
+class Series:
+    """The rows of one group of columns. `partial` is the PI classifier's probability."""
+
+    rows: list[Amounts]
+    heading: str
+    partial: float = 1.0
+    complete: list[Candidate] = field(default_factory=list)
+    open: list[Amounts] = field(default_factory=list)
+
+
+def partial_features(rows: list[dict[str, float]], variables: int, lines: int) -> dict[str, float]:
+    """F1 to F5 of DiSCoMaT's partial-information predictor (section 6.3), brought to about 1."""
+    totals = [sum(row.values()) for row in rows]
+    totals = [min(total if whole(total, 0.05) != 1 else 100 * total, 120) / 100 for total in totals]
+    compounds = len({name for row in rows for name in row}) - variables
+    return {
+        "bias": 1.0,
+        "variables": variables,
+        "compounds": min(compounds, 5) / 2,
+        "constituent lines": min(lines, 5) / 2,
+        "largest total": max(totals),
+        "mean total": fmean(totals),
+    }
+
+
+def read_series(
+    scene: Scene, view: View, partial_weights: Features, alpha: float
+) -> Iterator[Series]:
+    for block in find_blocks(view):
+        taken = {column.index for column in block.columns}
+        ids = id_column(view, taken, block.rows, line_id_scores(view), alpha)
+        for columns in group_columns(view, block):
+            if not (rows := list(read_rows(scene, view, block, columns, ids))):
+                continue
+            variables = sum(not column.label.constituent for column in columns)
+            features = partial_features([row.values for row in rows], variables, len(columns))
+            heading = " ".join(f"{c.parent_text} {c.label.text}" for c in columns[:1])
+            series = Series(rows, heading, probability(partial_weights, features))
+            if variables or len(columns) == 1:
+                series.open = rows
+            else:
+                _read_complete(scene, series)
+            yield series
+
+
+def _read_complete(scene: Scene, series: Series) -> None:
+    closed = [bool(row.balance or whole(row.total, 0.05)) for row in series.rows]
+    share = fmean(closed)
+    for row, is_closed in zip(series.rows, closed, strict=True):
+        if is_closed or share >= 0.5:
+            series.complete.append(as_printed(scene, series, row, share))
+        else:
+            series.open.append(row)
+
+
+def as_printed(scene: Scene, series: Series, row: Amounts, share_closed: float) -> Candidate:
+    """A row's own amounts as a composition: percentages as printed, anything else scaled."""
+    words = f"{series.heading} {scene.table.caption}"
+    values, bounds, total = dict(row.values), dict(row.bounds), row.total
+    in_percent = "%" in words + scene.units.notes_text or bool(re.search("per ?cent", words))
+    scale, complete = 1.0, True
+    if row.balance:
+        form = "balance"
+        low = sum(bound.min or 0 for bound in bounds.values())
+        high = sum(100 if bound.max is None else bound.max for bound in bounds.values())
+        if high - low <= BALANCE_SLACK and not row.unread:
+            values[row.balance] = 100 - total - low
+        else:
+            least = round(100 - total - high, 6)
+            bounds[row.balance] = Bound(
+                min=least if least > 0 else None, max=round(100 - total - low, 6)
+            )
+        if total + low >= 100:
+            form = "excessive"
+    elif whole(total, 0.05) == 1 and (share_closed >= 0.5 or not in_percent) and not bounds:
+        form, scale = "whole", 100 / total
+    elif whole(total, 0.05) == 100:
+        form = "whole"
+    elif wording.RATIO.search(words) and "%" not in words and total and not bounds:
+        form, scale = "ratio", 100 / total
+    elif total > 100:
+        form = "near whole" if total < 125 else "excessive"
+    else:
+        form, complete = ("near whole", True) if total > 88 else ("part", False)
+    names = [*values, *bounds]
+    evidence = {
+        f"mcc {form}": 1.0,
+        "mcc network": log_odds(row.belief),
+        "mcc rows that are whole": share_closed * min(len(series.rows), 3) / 3,
+        "mcc partial": series.partial,
+        "mcc unit": float(row.basis is not None),
+        "mcc composition words": float(bool(wording.COMPOSITION.search(words))),
+        "mcc other words": float(bool(_NOT_COMPOSITION.search(words))),
+        "mcc elements": float(all(name in ELEMENTS for name in names)),
+        "mcc many constituents": min(len(names) - 2, 4) / 4,
+        "mcc unread cells": float(row.unread > 0),
+        "mcc one constituent": float(sum(x > 0 for x in values.values()) + len(bounds) < 2),
+    }
+    basis, context = row.basis, list(row.context)
+    if not basis and (stated := scene.units.in_text(names)):
+        basis = stated[0]
+        context.append(stated[1])
+    return Candidate(
+        "MCC-CI",
+        row.place,
+        {name: round(x * scale, 6) for name, x in values.items() if x > 0},
+        evidence,
+        basis=basis,
+        determination=row.determination,
+        sample=row.sample,
+        complete=complete,
+        context=context,
+        bounds=bounds,
+        uncertainties={name: round(x * scale, 6) for name, x in row.uncertainties.items()},
+    )

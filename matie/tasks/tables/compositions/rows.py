@@ -1,0 +1,217 @@
+"""Reads the amounts that one row gives for one group of columns."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from matie.chemistry.composition_meaning import placeholders_in, substitute
+from matie.schema import Basis, Bound, Cell, Determination, Source
+from matie.tasks.tables.compositions import wording
+from matie.tasks.tables.compositions.blocks import Block, Column, twin_values
+from matie.tasks.tables.compositions.candidate import Place
+from matie.tasks.tables.compositions.cells import Reading, read_cell
+from matie.tasks.tables.compositions.samples import bind_placeholders, sample_name
+from matie.tasks.tables.compositions.scene import Scene
+from matie.tasks.tables.compositions.structure import Line, View
+
+_STATISTIC = re.compile(
+    r"(?:std\.? ?dev.*|standard (?:dev|err).*|s\.? ?d\.?|[12]? ?σ|sigma|errors?|uncertaint.*|rsd.*"
+    r"|precision|(?:detection|lower) limits?.*|lod|totals?|sum)",
+    re.I,
+)
+_BRACKETS = re.compile(r"parenthes|brackets", re.I)
+_ERRORS = re.compile(r"error|deviation|uncertaint", re.I)
+
+
+@dataclass
+class Amounts:
+    """What a row says of one sample. `row` is a row of `view`."""
+
+    view: View
+    row: int
+    place: Place
+    values: dict[str, float] = field(default_factory=dict)
+    #: Variables, where a header such as "x (mol% Na2O)" names one as well as a constituent.
+    aliases: dict[str, str] = field(default_factory=dict)
+    bounds: dict[str, Bound] = field(default_factory=dict)
+    uncertainties: dict[str, float] = field(default_factory=dict)
+    balance: str | None = None
+    rest: float = 0.0
+    unread: int = 0
+    belief: float = 0.0
+    basis: Basis | None = None
+    determination: Determination | None = None
+    sample: str | None = None
+    context: list[Source] = field(default_factory=list)
+
+    @property
+    def cells(self) -> list[Cell]:
+        return self.place.cells
+
+    @property
+    def total(self) -> float:
+        return sum(self.values.values()) + self.rest
+
+
+Qualifiers = tuple[Basis | None, Determination | None]
+
+
+def read_rows(
+    scene: Scene, view: View, block: Block, columns: list[Column], ids: int | None
+) -> Iterator[Amounts]:
+    """One `Amounts` per row, or two where cells hold twin values."""
+    twins = _twin_meanings(scene, view, block, columns)
+    others = [c for c in range(columns[0].index) if all(c != k.index for k in block.columns)]
+    section: list[Cell] = []
+    previous = block.header_rows.stop - 1
+    for row in block.rows:
+        for between in range(previous + 1, row):
+            cells = [(between, c) for c, cell in enumerate(view.grid[between]) if cell.text]
+            section = cells or section
+        previous = row
+        if any(_STATISTIC.fullmatch(view.grid[row][c].text) for c in others):
+            continue
+        own = [(_filled(view, block, row, c), c) for c in reversed(others)]
+        if any(wording.OTHER_MEASURE.search(view.grid[r][c].text) for r, c in own + section):
+            continue
+        for side, meaning in enumerate(twins or [(None, None)]):
+            amounts = _read(view, block, row, columns, side if twins else None)
+            if not amounts.cells:
+                continue
+            _qualify(amounts, scene, block, columns, own + section, meaning)
+            _name(amounts, block, columns, ids)
+            names = [name for name in amounts.values if placeholders_in(name)]
+            if symbols := bind_placeholders(view, row, names, scene.paper.choices) if names else {}:
+                named: dict[str, float] = {}
+                for name, value in amounts.values.items():
+                    name = substitute(name, symbols)
+                    named[name] = named.get(name, 0) + value
+                amounts.values = named
+            yield amounts
+
+
+def _read(view: View, block: Block, row: int, columns: list[Column], side: int | None) -> Amounts:
+    amounts = Amounts(view, row, Place(view.transposed))
+    for column in columns:
+        name = column.label.constituent or column.label.variable
+        assert name
+        cell = _side(view.grid[row][column.index], side)
+        quantity = cell.quantity
+        if quantity is None and not cell.balance:
+            amounts.unread += not cell.absent
+            continue
+        amounts.place.add(view.cell(row, column.index), view.cell(*column.header))
+        if column.label.constituent and column.label.variable:
+            amounts.aliases[name] = column.label.variable
+        if quantity is None:
+            amounts.balance = name
+            continue
+        if column.measure == "ppm":
+            quantity = quantity.scaled(1e-4)
+        if quantity.value is None:
+            amounts.bounds[name] = Bound(min=quantity.min, max=quantity.max)
+        elif column.label.limit:
+            amounts.bounds[name] = Bound.model_validate({column.label.limit: quantity.value})
+        elif quantity.value < 0:
+            amounts.unread += 1
+        else:
+            amounts.values[name] = quantity.value
+            if quantity.uncertainty and quantity.value:
+                amounts.uncertainties[name] = quantity.uncertainty
+    rest = (view.grid[row][c].quantity for c in block.rest)
+    amounts.rest = sum(quantity.value or 0 for quantity in rest if quantity)
+    constituent = sum(view.columns[c.index][Line.CONSTITUENT] for c in columns) / len(columns)
+    amounts.belief = min(view.rows[row][Line.COMPOSITION], constituent)
+    return amounts
+
+
+def _side(cell: Reading, side: int | None) -> Reading:
+    if side is None:
+        return cell
+    if twins := twin_values(cell.text):
+        return read_cell(twins[side])
+    return cell if side == 0 or cell.balance else read_cell("")
+
+
+def _twin_meanings(
+    scene: Scene, view: View, block: Block, columns: list[Column]
+) -> list[Qualifiers] | None:
+    """What the first and second value of "70 (71.2)" are, if such cells hold two compositions."""
+    pairs = [twin_values(view.grid[r][c.index].text) for r in block.rows for c in columns]
+    numbers = [(float(a), float(b)) for a, b in filter(None, pairs) if "-" not in a + b]
+    if not numbers or sum(b for _, b in numbers) < 0.6 * sum(a for a, _ in numbers):
+        return None
+    headers = (view.grid[r][columns[0].index].text for r in block.header_rows)
+    text = f"{' '.join(headers)}. {scene.units.notes_text}"
+    # What the clause on brackets names is the second value.
+    clauses = re.split(r"[,;]|\. ", text)
+    bracketed = " ".join(clause for clause in clauses if _BRACKETS.search(clause))
+    if _ERRORS.search(bracketed):
+        return None
+    bases, second_bases = wording.bases_in(text), wording.bases_in(bracketed)
+    if len(bases) == 2:
+        second = second_bases[-1] if second_bases else bases[1]
+        return [("mol" if second == "wt" else "wt", None), (second, None)]
+    kinds, second_kinds = wording.determinations_in(text), wording.determinations_in(bracketed)
+    if second_kinds or len(kinds) == 2:
+        kind = second_kinds[-1] if second_kinds else kinds[1]
+        return [(None, "nominal" if kind == "analysed" else "analysed"), (None, kind)]
+    return [(None, None)]
+
+
+def _filled(view: View, block: Block, row: int, column: int) -> int:
+    """The row whose cell a blank cell continues."""
+    first = max(block.rows[0], row - 30)
+    return next((r for r in range(row, first - 1, -1) if view.grid[r][column].text), row)
+
+
+def _qualify(
+    amounts: Amounts,
+    scene: Scene,
+    block: Block,
+    columns: list[Column],
+    own: list[Cell],
+    twin: Qualifiers,
+) -> None:
+    view = amounts.view
+    units = [cell for cell in own if not view.grid[cell[0]][cell[1]].given]
+    headers = [column.basis_cell for column in columns if column.basis_cell]
+    corner = [(r, c) for r in block.header_rows for c in range(columns[0].index)]
+    corner = [(r, c) for r, c in corner if not view.grid[r][c].is_label]
+    stated = (
+        scene.units.in_cells(amounts.cells)
+        or scene.units.in_cells(view.cell(*cell) for cell in (*headers, *units, *corner))
+        or scene.units.in_notes()
+    )
+    amounts.basis = twin[0] or (stated[0] if stated else None)
+    if stated and not twin[0]:
+        amounts.context.append(stated[1])
+    kinds = {column.determination for column in columns}
+    row_kinds = (view.grid[r][c].determination for r, c in own)
+    amounts.determination = (
+        twin[1]
+        or (kinds.pop() if len(kinds) == 1 else None)
+        or next(filter(None, row_kinds), scene.units.determination)
+    )
+
+
+def _name(amounts: Amounts, block: Block, columns: list[Column], ids: int | None) -> None:
+    view, cell = amounts.view, None
+    # With one constituent per row, the sample's name stands over the constituents.
+    shared = [p for p in columns[0].parents if _is_name(view.grid[p[0]][p[1]])]
+    if shared and len({c.parent_text for c in block.columns}) > 1 and ids is None:
+        cell = shared[0]
+    elif ids is not None:
+        cell = (_filled(view, block, amounts.row, ids), ids)
+        own = view.grid[amounts.row]
+        if cell[0] != amounts.row and not any(
+            reading.determination or reading.basis for reading in own
+        ):
+            cell = None
+    if cell and (name := sample_name(view, cell)):
+        amounts.sample = name
+        amounts.place.id_cell = view.cell(*cell)
+
+
+def _is_name(cell: Reading) -> bool:
+    return not (cell.basis or cell.determination or wording.COMPOSITION.search(cell.text))

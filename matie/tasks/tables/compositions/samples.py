@@ -1,0 +1,92 @@
+"""Sample IDs, and what a row's other cells say about its sample."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from matie.chemistry.composition_meaning import placeholders_in
+from matie.chemistry.formula import parse_formula
+from matie.schema import Cell
+from matie.tasks.tables.compositions.structure import Line, View
+
+_ID_HEADER = re.compile(
+    r"\b(?:samples?|specimens?|glass(?:es)?|alloys?|steels?|codes?|ID|names?|labels?|no\b|number"
+    r"|designation|acronym|symbol|grade|materials?|notation|abbreviation|cements?|rocks?|points?|spots?)",
+    re.I,
+)
+_NOT_A_NAME = re.compile(r"[xyzX] ?=.*|-*|.*=.*")
+
+
+def id_column(
+    view: View, taken: Collection[int], rows: Sequence[int], scores: Sequence[float], alpha: float
+) -> int | None:
+    """The column of sample IDs: the network's if it is surer than `alpha`, else by its header."""
+    free = [c for c in range(len(scores)) if c not in taken]
+    best = max(free, key=scores.__getitem__, default=None)
+    if best is not None and scores[best] > alpha:
+        return best
+    for column in free[:3]:
+        header = " ".join(view.grid[r][column].text for r in range(rows[0]))
+        cells = [view.grid[r][column] for r in rows]
+        named = _ID_HEADER.search(header) and not re.search(r"[(\[/%]|composition", header, re.I)
+        worded = column == 0 and all(not cell.is_amount and not cell.given for cell in cells)
+        qualifiers = all(cell.basis or cell.determination or not cell.text for cell in cells)
+        if (named or (worded and not header)) and not qualifiers:
+            return column
+    return None
+
+
+def line_id_scores(view: View) -> list[float]:
+    return [probabilities[Line.ID] for probabilities in view.columns]
+
+
+def sample_name(view: View, cell: Cell) -> str | None:
+    text = view.table.cells[view.cell(*cell)[0]][view.cell(*cell)[1]]
+    reading = view.grid[cell[0]][cell[1]]
+    is_unit = reading.basis and len(text) < 8
+    return None if _NOT_A_NAME.fullmatch(text) or is_unit else text
+
+
+def bind_placeholders(
+    view: View, row: int, names: Iterable[str], choices: Mapping[str, list[str]]
+) -> dict[str, str]:
+    """What R or M2O stands for in a row, from "M = Li", a column headed M, or the sample's name."""
+    symbols: dict[str, str] = {}
+    cells = view.grid[row]
+    for name in names:
+        for placeholder in placeholders_in(name):
+            if value := _bound(view, row, placeholder, name):
+                symbols[name if value[1] else placeholder] = value[0]
+                continue
+            options = choices.get(placeholder, [])
+            text = " ".join(cell.text for cell in cells[:3])
+            named = [e for e in options if re.search(rf"{e}(?![a-z])", text) and len(e) > 1]
+            named = named or [
+                e for e in options if re.search(rf"(?<![A-Za-z]){e}(?![A-Za-z])", text)
+            ]
+            if len(options) == 1 or len(named) == 1:
+                symbols[placeholder] = (named or options)[0]
+    return symbols
+
+
+def _bound(view: View, row: int, placeholder: str, name: str) -> tuple[str, bool] | None:
+    """(value, whether it replaces the whole constituent). A blank cell repeats the one above."""
+    header = re.compile(
+        rf"(?<![A-Za-z])(?:{placeholder}|{re.escape(name)})(?![a-z])|\b(?:cation|ion)\b", re.I * 0
+    )
+    for column in range(len(view.grid[row])):
+        above = (view.grid[r][column] for r in range(row, max(row - 30, -1), -1))
+        cell = next((cell for cell in above if cell.text), None)
+        if cell is None:
+            continue
+        if value := dict(cell.symbols).get(placeholder):
+            return value, False
+        headed = any(header.search(view.grid[r][column].text) for r in range(min(row, 3)))
+        if headed and (value := cell.constituent or _leading_ion(cell.text)):
+            if not placeholders_in(value):
+                return value, len(parse_formula(value) or ()) > 1
+    return None
+
+
+def _leading_ion(text: str) -> str | None:
+    match = re.match(r"([A-Z][a-z]?)(?:\d?\+|[²³⁴]?⁺)", text)
+    return match[1] if match else None

@@ -1,0 +1,61 @@
+"""Finds the values of a template's variables that give a table's amounts."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from matie.chemistry.composition import Expression
+from matie.chemistry.composition_meaning import evaluate, substitute
+
+VARIABLES = frozenset("xyz")
+_STEPS = 6
+
+
+def solve(
+    template: Expression,
+    targets: Mapping[str, float],
+    known: Mapping[str, float],
+    symbols: Mapping[str, str],
+) -> dict[str, float] | None:
+    """Values for all variables at which each constituent in `targets` has that percentage."""
+    unknown = sorted(template.variables - known.keys())
+    if len(unknown) > len(targets):
+        return None
+
+    def misses(point: "np.ndarray") -> "np.ndarray | None":
+        values = {**known, **dict(zip(unknown, point.tolist(), strict=True))}
+        found = evaluate(template.meaning.shares, values, symbols, negative=True) or {}
+        # What is added to a whole, as in "+ xEr2O3", is given in excess of it.
+        total = template.whole or sum(found.values()) or 1
+        return np.array([100 * found.get(name, 0) / total - x for name, x in targets.items()])
+
+    point = np.full(len(unknown), 0.05)
+    for _ in range(_STEPS if unknown else 0):
+        now = misses(point)
+        assert now is not None
+        if np.abs(now).max() < 1e-7:
+            break
+        slopes = np.stack([(misses(point + 1e-5 * e) - now) / 1e-5 for e in np.eye(len(point))], 1)
+        if np.linalg.matrix_rank(slopes, tol=1e-6) < len(unknown):
+            return None
+        point = point - np.linalg.lstsq(slopes, now, rcond=None)[0]
+    left = misses(point)
+    if left is None or (targets and np.abs(left).max() > 0.06):
+        return None
+    return {
+        **known,
+        **{name: round(float(x), 9) + 0.0 for name, x in zip(unknown, point, strict=True)},
+    }
+
+
+def constituent_for(name: str, names: list[str]) -> str | None:
+    """The one of `names` that a header means: itself, or Er2O3 for "Er"."""
+    if name in names:
+        return name
+    matches = [other for other in names if re.match(rf"{re.escape(name)}(?![a-z])", other)]
+    return matches[0] if len(matches) == 1 and re.fullmatch("[A-Z][a-z]?", name) else None
+
+
+def names_of(expression: Expression, symbols: Mapping[str, str]) -> list[str]:
+    return [substitute(name, symbols) for name in expression.names]

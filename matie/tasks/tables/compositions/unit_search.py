@@ -1,0 +1,50 @@
+"""The search for a composition's basis, outwards from its cell (DiSCoMaT, section 6.2)."""
+
+from collections.abc import Iterable
+
+from matie.schema import Basis, Cell, Determination, Source, Table
+from matie.tasks.tables.compositions import wording
+from matie.tasks.tables.compositions.cells import Grid
+from matie.tasks.tables.compositions.mentions import PaperMentions
+
+Stated = tuple[Basis, Source]
+
+
+class UnitSearch:
+    """Unlike the paper, it has no default: without evidence the basis is None."""
+
+    def __init__(self, table: Table, grid: Grid, paper: PaperMentions) -> None:
+        self._table, self._grid, self._paper = table, grid, paper
+        self._in_text: dict[frozenset[str], Stated | None] = {}
+        blocks = [] if table.caption_block is None else [table.caption_block]
+        self._notes = [
+            paper.document.blocks[i] for i in (*blocks, *(f.block for f in table.footnotes))
+        ]
+        self.notes_text = " ".join(block.text for block in self._notes)
+        determinations = wording.determinations_in(table.caption)
+        self.determination: Determination | None = (
+            determinations[0] if len(determinations) == 1 else None
+        )
+
+    def in_cells(self, cells: Iterable[Cell]) -> Stated | None:
+        """The first of `cells` that states a basis."""
+        for row, column in cells:
+            if basis := self._grid[row][column].basis:
+                return basis, self._table.cite([(row, column)])
+        return None
+
+    def in_notes(self) -> Stated | None:
+        """The caption's or else a footnote's, where it names one basis only."""
+        for block in self._notes:
+            if len(bases := wording.bases_in(block.text)) == 1:
+                match = wording.BASIS.search(block.text)
+                assert match
+                return bases[0], self._paper.document.cite(block.index, *match.span())
+            if bases:
+                break
+        return None
+
+    def in_text(self, names: Iterable[str]) -> Stated | None:
+        if (key := frozenset(names)) not in self._in_text:
+            self._in_text[key] = self._paper.basis_in_text(self._table, set(key))
+        return self._in_text[key]

@@ -1,0 +1,46 @@
+"""How papers word a composition's basis and how it was determined."""
+
+import re
+
+from matie.schema import Basis, Determination
+
+_PER_CENT = r"[. -]{0,2}(?:%|pct\b|per ?cent(?:ages?)?|fractions?|ratios?|parts)"
+WEIGHT = (
+    rf"(?:(?<![a-z])(?:wt|wgt|mass|weight|ma){_PER_CENT}|(?<![a-z])wt(?![a-z])|\b[wm] ?%|\bw/[wo]\b"
+    r"|(?:%|per ?cent)\.? ?\(?(?:in |by )?(?:wt|weight|mass)\b|\b(?:by|in) (?:weight|mass)\b"
+    r"|\((?:unit: ?|in )?g\)|\bin grams\b|\((?:mass|weight)\))"
+)
+MOLAR = (
+    rf"(?:(?<![a-z])(?:mol|mole|molar|at|atom|atomic|cation|cat){_PER_CENT}|\ba/o\b|at\.\(ion\)%"
+    r"|\batom \(%\)|(?:%|per ?cent)\.? ?\(?(?:in |by )?(?:mol|mole|molar|atom|atomic|at(?! \w))\b"
+    r"|\((?:in )?(?:mol|moles?|molar)\.?\)|\b(?:molar|atomic) (?:composition|concentration)s?"
+    r"|\b(?:by|in) mol(?:es?)?\b)"
+)
+BASIS = re.compile(rf"(?P<wt>{WEIGHT})|(?P<mol>{MOLAR})", re.I)
+DETERMINATION = re.compile(
+    r"\b(?:(?P<nominal>nominal(?:ly)?|nom|batch(?:ed)?|target(?:ed)?|theor(?:etical|y)?|expected"
+    r"|design(?:ed)?|intended|starting|initial|calc(?:ulated)?)"
+    r"|(?P<analysed>anal(?:y[sz]ed|ys[ie]s|ytical)?|measured|meas|exp(?:erimental|t)?|actual|real"
+    r"|found|observed|ED[SX]+|EDAX|XRF|ICP|EPMA|WDS|microprobe))\b",
+    re.I,
+)
+#: Units that amounts of constituents are listed in, but that are neither mol% nor wt%.
+OTHER_MEASURE = re.compile(r"\be/o\b|\beq(?:uiv(?:alent)?)?\.? ?%|\bvol(?:ume)?\.? ?%", re.I)
+PARTS_PER_MILLION = re.compile(r"\bppm\b|\b(?:mg|[μu]g) ?/ ?k?g\b", re.I)
+RATIO = re.compile(
+    r"\bratios?\b|\bparts\b|stoichiometr|\((?:unit: ?|in )?(?:g|mol|moles)\)|grams", re.I
+)
+COMPOSITION = re.compile(r"composi[ts]ion|\bbatch|\bcontents?\b|chemical analys|constituent", re.I)
+
+
+def bases_in(text: str) -> list[Basis]:
+    """The bases that `text` names, in order, each once."""
+    found: list[Basis] = ["wt" if match["wt"] else "mol" for match in BASIS.finditer(text)]
+    return list(dict.fromkeys(found))
+
+
+def determinations_in(text: str) -> list[Determination]:
+    found: list[Determination] = [
+        "nominal" if match["nominal"] else "analysed" for match in DETERMINATION.finditer(text)
+    ]
+    return list(dict.fromkeys(found))

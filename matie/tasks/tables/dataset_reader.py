@@ -1,0 +1,125 @@
+"""Reads labelled tables in DiSCoMaT's format, as JSON Lines or as the upstream pickles."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from matie.core import DatasetReader, Instance, read_json_lines
+from matie.core.dataset_reader import data_folder
+from matie.schema import Document, DocumentBuilder
+from matie.tasks.tables import release
+from matie.tasks.tables.compositions.candidate import TableType
+from matie.tasks.tables.labels import Material, PaperLabels, TableLabels
+
+Row = Mapping[str, Any]
+
+
+@DatasetReader.register("discomat")
+class DiscomatReader(DatasetReader):
+    """One instance per paper. `paper_texts` is looked for beside each file, and may be absent.
+
+    A missing `discomat/<split>.jsonl` is made from the release at `release_url`.
+    """
+
+    def __init__(
+        self,
+        *,
+        paper_texts: str | None = "papers.jsonl",
+        release_url: str = release.URL,
+        release_blobs: dict[str, str] | None = None,
+    ) -> None:
+        self._paper_texts = paper_texts
+        self._release = release_url, release.BLOBS | (release_blobs or {})
+
+    def rows(self, name: str | Path) -> list[Row]:
+        """The tables of a file as they are stored."""
+        path = self._locate(Path(name))
+        if path.suffix.lower() in (".pkl", ".pickle"):
+            return list(release.load_plain_pickle(path.read_bytes(), str(path)))
+        return list(read_json_lines(path))
+
+    def texts(self, name: str | Path, papers: Container[str]) -> dict[str, Row]:
+        """The text of those of `papers` that the file beside `name` has."""
+        beside = self._locate(Path(name)).parent / (self._paper_texts or "")
+        rows = read_json_lines(beside) if beside.is_file() else ()
+        return {row["pii"]: row for row in rows if row["pii"] in papers}
+
+    def _read(self, path: Path) -> Iterator[Instance[PaperLabels]]:
+        papers = by_paper(self.rows(path))
+        texts = self.texts(path, papers)
+        for pii, tables in papers.items():
+            document = paper_document(pii, texts.get(pii, {}), tables)
+            yield Instance(document, tuple(map(_labels, tables)))
+
+    def _fetch(self, name: Path) -> Path | None:
+        if name not in [Path("discomat", f"{split}.jsonl") for split in release.SPLITS]:
+            return None
+        release.download_release(data_folder() / "discomat", *self._release)
+        return data_folder() / name
+
+
+def by_paper(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    papers = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row["t_idx"]):
+        papers[row["pii"]].append(row)
+    return dict(sorted(papers.items()))
+
+
+def paper_document(pii: str, text: Row, tables: Iterable[Row]) -> Document:
+    builder = DocumentBuilder()
+    builder.add_text("title", text.get("title", ""))
+    builder.add_text("abstract", text.get("abstract", ""))
+    for section in text.get("sections", []):
+        builder.add_text("heading", section["heading"])
+        builder.add_text("paragraph", section["text"])
+    for table in tables:
+        notes = table.get("footer") or {}
+        builder.add_table(
+            table["act_table"],
+            label=f"Table {table['t_idx'] + 1}",
+            caption=table.get("caption") or "",
+            footnotes=[(None if mark == "NA" else mark, note) for mark, note in notes.items()],
+        )
+    return builder.build(path=pii)
+
+
+def _type(row: Row) -> TableType | None:
+    if row.get("regex_table"):
+        return "SCC"
+    if row.get("sum_less_100"):
+        return "MCC-PI"
+    if not row["comp_table"]:
+        return "NC"
+    return "MCC-CI" if row.get("row_label") else None
+
+
+def _labels(row: Row) -> TableLabels:
+    kind = _type(row)
+    shape = len(row["act_table"]), max(map(len, row["act_table"]), default=0)
+
+    def pair(prefix: str) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
+        rows, columns = row.get(f"{prefix}row_label"), row.get(f"{prefix}col_label")
+        if rows is None or columns is None:
+            return None
+        if (len(rows), len(columns)) != shape or not {*rows, *columns} <= {0, 1, 2, 3}:
+            raise ValueError(f"the {prefix}labels of {row['pii']} do not fit table {row['t_idx']}")
+        return tuple(rows), tuple(columns)
+
+    materials = None
+    if row.get("full_comp") is not None:
+        materials = tuple(
+            Material(parts[0][0], parts[0][3], {part[1]: part[2] for part in parts if part[2]})
+            for cells in row["full_comp"]
+            for cell in cells
+            for parts in cell or []
+            if any(part[2] for part in parts)
+        )
+    edges = row.get("edge_list") or []
+    return TableLabels(
+        type=kind,
+        lines=None if kind == "SCC" else pair(""),
+        ids=pair("gid_"),
+        edges=tuple((divmod(a, shape[1]), divmod(b, shape[1])) for a, b in edges),
+        materials=materials,
+    )

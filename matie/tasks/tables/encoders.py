@@ -1,0 +1,161 @@
+"""Cell encoders: what DiSCoMaT calls the language model. Tokenising needs no torch."""
+
+import math
+import re
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import Field, PositiveInt
+
+from matie.chemistry.composition_meaning import placeholders_in
+from matie.chemistry.elements import ELEMENTS
+from matie.config import ConfigError, Registrable
+from matie.core import Files
+from matie.tasks.tables.compositions import wording
+from matie.tasks.tables.compositions.cells import Reading, read_cell
+
+if TYPE_CHECKING:
+    from matie.modules.text_encoders import TextEncoder
+
+
+class CellEncoder(Registrable, ABC):
+    """Turns the text of a cell or caption into token ids, and those into a vector."""
+
+    @abstractmethod
+    def tokenize(self, texts: Sequence[str], *, caption: bool) -> list[Sequence[int]]:
+        """At least one id for each text."""
+
+    @abstractmethod
+    def module(self) -> "TextEncoder":
+        """The torch module, for training."""
+
+    def save(self) -> Files:
+        return {}
+
+    def load(self, files: Files) -> None:
+        """Restores what `save` gave."""
+
+
+_KINDS = 512
+_WORD = re.compile(r"[A-Za-z]{2,}|[^\W\d_]|[%±=/°]")
+_MAGNITUDES = (0, 0.05, 1, 5, 20, 60, 100, 1000)
+
+
+@CellEncoder.register("chemistry_bag")
+class ChemistryBag(CellEncoder):
+    """A bag of what the grammars find (numbers, formulas, units, variables) and hashed words."""
+
+    def __init__(
+        self,
+        *,
+        size: PositiveInt = 64,
+        words: PositiveInt = 4096,
+        word_dropout: Annotated[float, Field(ge=0, lt=1)] = 0.3,
+    ) -> None:
+        self._size, self._words, self._word_dropout = size, words, word_dropout
+
+    def tokenize(self, texts: Sequence[str], *, caption: bool) -> list[Sequence[int]]:
+        return [_bag(text, self._words, 32 if caption else 5) for text in texts]
+
+    def module(self) -> "TextEncoder":
+        from matie.modules.text_encoders import BagEncoder
+
+        return BagEncoder(
+            vocabulary=_KINDS + self._words,
+            size=self._size,
+            first_word=_KINDS,
+            word_dropout=self._word_dropout,
+        )
+
+
+@lru_cache(maxsize=1 << 16)
+def _bag(text: str, buckets: int, most_words: int) -> tuple[int, ...]:
+    reading = read_cell(text)
+    kinds = (zlib.crc32(kind.encode()) % _KINDS for kind in dict.fromkeys(_kinds(reading)))
+    # Which compound or element a cell names is left out, so that glass teaches about steel.
+    named = reading.constituent or (reading.expressions and len(text) < 60)
+    words = [] if named or reading.quantity else _WORD.findall(reading.text)[:most_words]
+    stems = dict.fromkeys(word.lower()[:6] if len(word) > 1 else word for word in words)
+    return (*kinds, *(_KINDS + zlib.crc32(stem.encode()) % buckets for stem in stems))
+
+
+def _kinds(cell: Reading) -> Iterator[str]:
+    text = cell.text
+    if quantity := cell.quantity:
+        value = quantity.numbers[0]
+        yield "number" if quantity.value is not None else "bound"
+        yield f"magnitude {sum(value > limit for limit in _MAGNITUDES) if value >= 0 else -1}"
+        yield "integer" if value.is_integer() else "decimal"
+        if quantity.uncertainty or quantity.end < len(text):
+            yield "annotated"
+        return
+    if cell.absent or cell.balance:
+        yield "balance" if cell.balance else "dash" if text else "empty"
+        return
+    yield f"length {min(int(math.log2(len(text))), 6)}"
+    if len(text) < 12 and not cell.is_label:
+        yield "code" if re.search(r"\d", text) else "capitals" if text.isupper() else "word"
+    if cell.constituent:
+        yield "compound" if cell.constituent not in ELEMENTS else f"element {len(cell.constituent)}"
+    for name, _ in cell.given:
+        yield "given variable" if name in "xyz" else "given constituent"
+    for expression in cell.expressions[:2]:
+        if expression.variables or placeholders_in("".join(expression.names)):
+            yield "template"
+        elif not cell.constituent:
+            yield "whole expression" if expression.whole else f"expression {expression.kind}"
+    flags = {
+        "variable": cell.variable,
+        "rest": cell.is_rest,
+        "symbol": cell.symbols,
+        "basis": wording.bases_in(text),
+        "determination": cell.determination,
+        "percent": "%" in text,
+        "composition": wording.COMPOSITION.search(text),
+        "bracket": "(" in text and not cell.is_label and not cell.expressions,
+    }
+    yield from (name for name, present in flags.items() if present)
+
+
+@CellEncoder.register("pretrained_transformer")
+class PretrainedTransformer(CellEncoder):
+    """Any Hugging Face encoder, by name or folder. The archive keeps its tokenizer."""
+
+    def __init__(
+        self,
+        *,
+        model_name: str,
+        max_length: PositiveInt = 32,
+        max_caption_length: PositiveInt = 128,
+    ) -> None:
+        self._name = model_name
+        self._lengths = max_length, max_caption_length
+        self._tokenizer: Any = None
+
+    def tokenize(self, texts: Sequence[str], *, caption: bool) -> list[Sequence[int]]:
+        if self._tokenizer is None:
+            from transformers import AutoTokenizer
+
+            try:
+                self._tokenizer = AutoTokenizer.from_pretrained(self._name).backend_tokenizer
+            except OSError as error:
+                raise ConfigError(f"model.encoder.model_name: {error}") from None
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(self._lengths[caption])
+        return [encoding.ids or [0] for encoding in self._tokenizer.encode_batch(list(texts))]
+
+    def module(self) -> "TextEncoder":
+        from matie.modules.text_encoders import TransformerEncoder
+
+        return TransformerEncoder(model_name=self._name)
+
+    def save(self) -> Files:
+        return {"tokenizer.json": self._tokenizer.to_str().encode()}
+
+    def load(self, files: Files) -> None:
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_buffer(files["tokenizer.json"])

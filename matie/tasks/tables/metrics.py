@@ -1,0 +1,162 @@
+"""DiSCoMaT's metrics (section 7), always with the table type that the model predicted."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from matie.core import F1, Instance, Metric
+from matie.schema import CellSource, CompositionRecord, Frozen, Records
+from matie.tasks.tables.compositions.candidate import Candidate, TableType
+from matie.tasks.tables.labels import Material, PaperLabels, TableLabels
+
+T = TypeVar("T")
+#: The prefix of each table type's figures.
+PREFIXES = {"SCC": "scc_", "MCC-CI": "mcc_ci_", "MCC-PI": "mcc_pi_"}
+
+
+class Verdict(Frozen):
+    """What the model made of one table."""
+
+    type: TableType
+    violations: int = 0
+
+
+class TablePrediction(Records):
+    tables: tuple[Verdict, ...] = ()
+
+
+def as_material(found: CompositionRecord | Candidate) -> Material:
+    """The labels say mol% where a paper is silent, so a null basis is scored as that."""
+    return Material(found.sample, found.basis or "mol", found.constituents)
+
+
+def _squeezed(text: str | None) -> str:
+    return re.sub(r"\s", "", text or "")
+
+
+def _percentages(material: Material) -> dict[str, float]:
+    total = sum(material.constituents.values()) or 1
+    return {_squeezed(name): 100 * x / total for name, x in material.constituents.items()}
+
+
+def _close(a: float, b: float) -> bool:
+    return math.isclose(a, b, rel_tol=1e-3, abs_tol=2e-3)
+
+
+def same_composition(a: Material, b: Material) -> bool:
+    if a.basis != b.basis or len(a.constituents) != len(b.constituents):
+        return False
+    x, y = _percentages(a), _percentages(b)
+    return x.keys() == y.keys() and all(_close(x[name], y[name]) for name in x)
+
+
+def _same_material(a: Material, b: Material) -> bool:
+    return _squeezed(a.sample) == _squeezed(b.sample) and same_composition(a, b)
+
+
+def _distinct(items: Sequence[T], same: Callable[[T, T], bool]) -> list[T]:
+    kept: list[T] = []
+    for item in items:
+        if not any(same(item, other) for other in kept):
+            kept.append(item)
+    return kept
+
+
+def _count(gold: Sequence[T], found: Sequence[T], same: Callable[[T, T], bool]) -> dict[str, int]:
+    left, right = list(gold), 0
+    for item in found:
+        if (index := next((i for i, g in enumerate(left) if same(item, g)), None)) is not None:
+            del left[index]
+            right += 1
+    return {"gold": len(gold), "found": len(found), "right": right}
+
+
+def _tuples(materials: Sequence[Material]) -> list[tuple[tuple[str, str, str], float]]:
+    return [
+        ((_squeezed(material.sample), name, material.basis), x)
+        for material in materials
+        for name, x in _percentages(material).items()
+    ]
+
+
+def _tables(
+    instances: Sequence[Instance[PaperLabels]], predictions: Sequence[TablePrediction]
+) -> Iterator[tuple[TableLabels, Verdict, list[Material]]]:
+    for instance, prediction in zip(instances, predictions, strict=True):
+        found = defaultdict(list)
+        for record in prediction.compositions:
+            if isinstance(record.source, CellSource):
+                found[record.source.table].append(as_material(record))
+        for index, pair in enumerate(zip(instance.gold, prediction.tables, strict=True)):
+            yield *pair, found[index]
+
+
+@Metric.register("table_type_accuracy")
+class TableTypeAccuracy(Metric):
+    """The share of tables typed rightly as NC, SCC, MCC-CI or MCC-PI, overall and by type."""
+
+    def __call__(
+        self, instances: Sequence[Instance[Any]], predictions: Sequence[Any]
+    ) -> dict[str, float]:
+        rights: dict[str, list[bool]] = {prefix: [] for prefix in ("", "nc_", *PREFIXES.values())}
+        for labels, verdict, _ in _tables(instances, predictions):
+            if labels.type:
+                for prefix in ("", PREFIXES.get(labels.type, "nc_")):
+                    rights[prefix].append(labels.type == verdict.type)
+        return {f"{p}table_type_accuracy": sum(r) / (len(r) or 1) for p, r in rights.items()}
+
+
+@Metric.register("constraint_violations")
+class ConstraintViolations(Metric):
+    """How often GNN2's labels break the four structural constraints, overall and by type."""
+
+    def __call__(
+        self, instances: Sequence[Instance[Any]], predictions: Sequence[Any]
+    ) -> dict[str, float]:
+        counts = dict.fromkeys(("", *PREFIXES.values()), 0.0)
+        for labels, verdict, _ in _tables(instances, predictions):
+            for prefix in {"", PREFIXES.get(labels.type or "", "")}:
+                counts[prefix] += verdict.violations
+        return {f"{prefix}constraint_violations": count for prefix, count in counts.items()}
+
+
+@Metric.register("composition_f1")
+class CompositionF1(Metric):
+    """ID, tuple and material F1, and `composition`: material F1 without the ID.
+
+    Amounts are compared as percentages of their sum. Repeats within a table count once.
+    """
+
+    def __call__(
+        self, instances: Sequence[Instance[Any]], predictions: Sequence[Any]
+    ) -> dict[str, float]:
+        levels = ("composition", "material", "tuple", "id")
+        scores = {p + level: F1() for p in ("", *PREFIXES.values()) for level in levels}
+        for labels, _, found in _tables(instances, predictions):
+            if labels.materials is not None:
+                for level, counts in self._counts(labels.materials, found).items():
+                    for prefix in {"", PREFIXES.get(labels.type or "", "")}:
+                        scores[prefix + level].add(**counts)
+        return {
+            key: value
+            for name, score in scores.items()
+            for key, value in score.figures(name).items()
+            if name in levels or key.endswith("f1")
+        }
+
+    def _counts(
+        self, gold: Sequence[Material], found: Sequence[Material]
+    ) -> Mapping[str, dict[str, int]]:
+        a, b = _distinct(gold, _same_material), _distinct(found, _same_material)
+        x, y = _distinct(gold, same_composition), _distinct(found, same_composition)
+        ids = [list({_squeezed(m.sample) for m in side if m.sample}) for side in (a, b)]
+        return {
+            "composition": _count(x, y, same_composition),
+            "material": _count(a, b, _same_material),
+            "tuple": _count(
+                _tuples(a), _tuples(b), lambda s, t: s[0] == t[0] and _close(s[1], t[1])
+            ),
+            "id": _count(ids[0], ids[1], str.__eq__),
+        }

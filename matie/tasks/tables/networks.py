@@ -1,0 +1,182 @@
+"""GNN1 and GNN2 (DiSCoMaT, sections 6.1 to 6.4). The inputs are those of `features.inputs`."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from matie.modules.classifier import Classifier
+from matie.modules.grid_attention import GridAttention
+from matie.modules.network import Network, Tensors
+from matie.modules.text_encoders import TextEncoder
+from matie.tasks.tables.compositions.structure import Line
+from matie.tasks.tables.constraints import one_id_penalty, structure_penalty
+from matie.tasks.tables.design import Design, Losses
+from matie.tasks.tables.features import MAX_FREQUENCY, SUM_FEATURES, UNLABELLED
+
+#: Rows and columns from this index on share one index embedding.
+LAST_INDEX = 3
+
+
+class TableNetwork(Network):
+    """Embeds a table's nodes and runs the GAT layers over them."""
+
+    dynamic_axes = {  # noqa: RUF012
+        **dict.fromkeys(("ids", "mask", "caption_ids", "caption_mask", "rows", "columns"), 2),
+        **dict.fromkeys(("row_frequency", "column_frequency"), 2),
+        **dict.fromkeys(("cells", "is_composition", "sums"), 3),
+    }
+
+    def __init__(self, encoder: TextEncoder, design: Design, losses: Losses, caption: bool) -> None:
+        super().__init__()
+        self.design, self.losses, self.encoder = design, losses, encoder
+        self.index = nn.Embedding(LAST_INDEX + 1, encoder.size)
+        nn.init.normal_(self.index.weight, std=0.2)
+        self.features = nn.ModuleDict()
+        if design.regex_feature:
+            self.features["regex"] = nn.Embedding(2, design.regex_feature)
+        if design.frequency_feature:
+            self.features["frequency"] = nn.Embedding(MAX_FREQUENCY + 1, design.frequency_feature)
+        if design.sum_feature:
+            self.features["sums"] = nn.Linear(SUM_FEATURES, design.sum_feature)
+        self.feature_size = design.regex_feature + design.frequency_feature + design.sum_feature
+        size = encoder.size + self.feature_size
+        self.line = nn.Parameter(torch.randn(size) * 0.1)
+        self.has_caption = caption
+        self.layers = nn.ModuleList()
+        for head_size, heads in design.layers:
+            self.layers.append(GridAttention(input_size=size, head_size=head_size, heads=heads))
+            size = head_size * heads
+        self.size = size
+
+    def classifier(self, inputs: int, classes: int, hidden: int | None = None) -> Classifier:
+        return Classifier(
+            sizes=(inputs, hidden or self.design.classifier_size, classes),
+            dropout=self.design.dropout,
+            normalisation=self.design.normalisation,
+        )
+
+    def nodes(self, inputs: Tensors) -> Tensor:
+        """[B, R + 1, C + 1, size], laid out as `GridAttention` describes."""
+        cells = functional.embedding(inputs["cells"], self.encoder(inputs["ids"], inputs["mask"]))
+        i, j = (
+            torch.arange(cells.shape[a], device=cells.device).clamp(max=LAST_INDEX) for a in (1, 2)
+        )
+        parts = [cells + self.index(i)[:, None] + self.index(j)]
+        if "regex" in self.features:
+            parts.append(self.features["regex"](inputs["is_composition"]))
+        if "frequency" in self.features:
+            embed = self.features["frequency"]
+            parts.append(
+                embed(inputs["row_frequency"])[:, :, None]
+                + embed(inputs["column_frequency"])[:, None]
+            )
+        if "sums" in self.features:
+            parts.append(self.features["sums"](inputs["sums"]))
+        # Table, row and column nodes all start from one learned vector.
+        nodes = functional.pad(torch.cat(parts, -1) - self.line, (0, 0, 1, 0, 1, 0)) + self.line
+        rows, columns = (
+            functional.pad(inputs[name].float(), (1, 0)) for name in ("rows", "columns")
+        )
+        caption = None
+        if self.has_caption:
+            caption = self.encoder(inputs["caption_ids"], inputs["caption_mask"])
+            caption = functional.pad(caption, (0, self.feature_size))
+        for layer in self.layers:
+            nodes, caption = layer(nodes, rows, columns, caption)
+            nodes = functional.elu(nodes)
+            caption = None if caption is None else functional.elu(caption)
+        return nodes
+
+    def lines(self, nodes: Tensor, inputs: Tensors) -> tuple[Tensor, Tensor]:
+        """The row nodes followed by the column nodes, [B, R + C, size], and their mask."""
+        real = torch.cat([inputs["rows"], inputs["columns"]], 1).float()
+        return torch.cat([nodes[:, 1:, 0], nodes[:, 0, 1:]], 1), real
+
+    def class_weights(self, counts: Sequence[float]) -> Tensor:
+        frequencies = torch.tensor(counts, dtype=torch.float).clamp(min=1)
+        return (frequencies.max() / frequencies) ** self.losses.balance
+
+
+def _binary_loss(logits: Tensor, labels: Tensor, mask: Tensor, class_weights: Tensor) -> Tensor:
+    weights = mask * torch.where(labels > 0, class_weights[1], class_weights[0])
+    losses = functional.binary_cross_entropy_with_logits(logits, labels, reduction="none")
+    return (losses * weights).sum() / weights.sum().clamp(min=1)
+
+
+class Gnn1(TableNetwork):
+    """Logits for `scc` [B], and for `ids` [B, R + C]: whether a line holds the sample IDs."""
+
+    scc_weights: Tensor
+    id_weights: Tensor
+
+    def __init__(
+        self, encoder: TextEncoder, design: Design, losses: Losses, counts: dict[str, list[float]]
+    ) -> None:
+        super().__init__(encoder, design, losses, caption=False)
+        self.scc, self.ids = self.classifier(self.size, 1), self.classifier(self.size, 1)
+        self.register_buffer("scc_weights", self.class_weights(counts["scc"]))
+        self.register_buffer("id_weights", self.class_weights(counts["id_lines"]))
+
+    def forward(self, inputs: Tensors) -> Tensors:
+        nodes = self.nodes(inputs)
+        lines, real = self.lines(nodes, inputs)
+        return {
+            "scc": self.scc(nodes[:, 0, 0], real[:, 0])[..., 0],
+            "ids": self.ids(lines, real)[..., 0],
+        }
+
+    def loss(self, outputs: Tensors, targets: Tensors) -> Tensor:
+        known = (targets["id_lines"] != UNLABELLED).float()
+        scc = targets["scc"]
+        ids = _binary_loss(outputs["ids"], targets["id_lines"] * known, known, self.id_weights)
+        return (
+            _binary_loss(outputs["scc"], scc, torch.ones_like(scc), self.scc_weights)
+            + self.losses.second_task_weight * ids
+            + self.losses.constraint_weight * one_id_penalty(outputs["ids"].sigmoid(), known)
+        )
+
+
+class Gnn2(TableNetwork):
+    """Logits for `lines` [B, R + C, 4], and for `edges` [B, R, C, R + C].
+
+    A cell's edges lead to the R cells of its column, then to the C cells of its row.
+    """
+
+    line_weights: Tensor
+    edge_weights: Tensor
+
+    def __init__(
+        self, encoder: TextEncoder, design: Design, losses: Losses, counts: dict[str, list[float]]
+    ) -> None:
+        super().__init__(encoder, design, losses, caption=design.use_caption)
+        self.labels = self.classifier(self.size, len(Line))
+        self.edges = self.classifier(2 * self.size, 1, design.edge_classifier_size)
+        self.register_buffer("line_weights", self.class_weights(counts["lines"]))
+        self.register_buffer("edge_weights", self.class_weights(counts["edges"]))
+
+    def forward(self, inputs: Tensors) -> Tensors:
+        nodes = self.nodes(inputs)
+        lines, real = self.lines(nodes, inputs)
+        # The hidden layer on [from, to] is the sum of its two halves, each applied once per cell.
+        cells, (of_start, of_end) = nodes[:, 1:, 1:], self.edges.hidden.weight.chunk(2, 1)
+        start = functional.linear(cells, of_start, self.edges.hidden.bias)[:, :, :, None]
+        end = functional.linear(cells, of_end)
+        pairs = torch.cat([start + end.transpose(1, 2)[:, None], start + end[:, :, None]], 3)
+        in_table = inputs["rows"][:, :, None] * inputs["columns"][:, None]
+        edges = self.edges.classify(pairs, in_table[..., None] * real[:, None, None])
+        return {"lines": self.labels(lines, real), "edges": edges[..., 0]}
+
+    def loss(self, outputs: Tensors, targets: Tensors) -> Tensor:
+        logits, labels, edges = outputs["lines"], targets["lines"], targets["edges"]
+        known = (labels != UNLABELLED).float()
+        lines = functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), self.line_weights)
+        from_amounts = edges.amax(-1, keepdim=True) * known[:, None, None]
+        penalty = structure_penalty(logits.softmax(-1), known, edges.shape[1])
+        return (
+            lines
+            + self.losses.second_task_weight
+            * _binary_loss(outputs["edges"], edges, from_amounts, self.edge_weights)
+            + self.losses.constraint_weight * penalty
+        )

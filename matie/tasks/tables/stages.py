@@ -1,0 +1,61 @@
+"""Reads the networks' outputs for a table's windows into a `Structure`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from matie.core.neural import Arrays
+from matie.schema import Cell
+from matie.tasks.tables.compositions.structure import Floats, Structure
+from matie.tasks.tables.features import Window
+
+Outputs = Sequence[tuple[Window, Arrays]]
+
+
+def with_gnn1(structure: Structure, outputs: Outputs) -> Structure:
+    scc = max(float(_sigmoid(arrays["scc"][0])) for _, arrays in outputs)
+    ids = _by_line([(window, _sigmoid(arrays["ids"][0])) for window, arrays in outputs])
+    return replace(structure, scc=scc, ids=ids)
+
+
+def with_gnn2(structure: Structure, outputs: Outputs) -> Structure:
+    def edge(amount: Cell, label: Cell) -> float:
+        for window, arrays in outputs:
+            rows, columns = window.rows, window.columns
+            if all(r in rows and c in columns for r, c in (amount, label)):
+                to = (
+                    rows.index(label[0])
+                    if amount[1] == label[1]
+                    else len(rows) + columns.index(label[1])
+                )
+                return float(
+                    arrays["edges"][0, rows.index(amount[0]), columns.index(amount[1]), to]
+                )
+        return 0.0
+
+    lines = _by_line([(window, _softmax(arrays["lines"][0])) for window, arrays in outputs])
+    return replace(structure, lines=lines, edge=edge)
+
+
+def _by_line(parts: Sequence[tuple[Window, Floats]]) -> tuple[Floats, Floats]:
+    """Values for the table's rows and columns, averaged over the windows that hold each."""
+    last, example = parts[-1]
+    height = last.rows[-1] + 1
+    totals = np.zeros((height + last.columns[-1] + 1, *example.shape[1:]), np.float32)
+    counts = np.zeros_like(totals)
+    for window, values in parts:
+        lines = window.rows + [height + column for column in window.columns]
+        totals[lines] += values
+        counts[lines] += 1
+    totals /= counts
+    return totals[:height], totals[height:]
+
+
+def _sigmoid(logits: Floats) -> Floats:
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)
+
+
+def _softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(powers / powers.sum(-1, keepdims=True))

@@ -1,0 +1,59 @@
+// What the DiSCoMaT configs share. Data paths are under MATIE_DATA.
+local base(gnn) = {
+  train_data_path: ['discomat/train.jsonl', 'discomat/dev.jsonl'],
+  validation_data_path: 'discomat/tune.jsonl',
+  // The training tables have no SCC or MCC-PI labels and no captions, so some are generated.
+  dataset_reader: { type: 'discomat_augmented', reader: 'discomat', generated: 2500 },
+  validation_dataset_reader: 'discomat',
+  model: {
+    type: 'discomat_gnn' + gnn,
+    partner: if gnn == 1 then 'pretrained:tables' else 'pretrained:discomat_gnn1',
+    alpha: 0.5,
+    threshold: 0.5,
+    metrics: ['composition_f1', 'table_type_accuracy', 'constraint_violations'],
+  },
+};
+
+{
+  // The shipped recipe: a small encoder that knows numbers, formulas and units.
+  shipped(gnn): base(gnn) {
+    model+: {
+      encoder: { type: 'chemistry_bag', size: 48 },
+      design: { regex_feature: 4, frequency_feature: 4, sum_feature: 8, dropout: 0.1 },
+      losses: { constraint_weight: 5, balance: 0.2 },
+    },
+    data_loader: { batch_sampler: { type: 'bucket', batch_size: 16, padding_noise: 0.03 } },
+    trainer: {
+      num_epochs: 10,
+      patience: 4,
+      validation_metric: ['-loss', '+material_f1'],
+      grad_norm: 2,
+      optimizer: {
+        type: 'adamw',
+        lr: 3e-3,
+        parameter_groups: [[['^encoder\\.'], { lr: 5e-3 }]],
+      },
+      learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 150 },
+    },
+  },
+
+  // The paper's encoder and hyper-parameters (appendix A.4 and A.5). It wants a GPU.
+  paper(gnn, encoder_lr): base(gnn) {
+    model+: {
+      encoder: { type: 'pretrained_transformer', model_name: 'm3rg-iitd/matscibert' },
+      design: { normalisation: 'batch', dropout: 0.2, classifier_size: 256 },
+      losses: { balance: 1 },
+    },
+    data_loader: { batch_size: 8, shuffle: true },
+    trainer: {
+      num_epochs: 15,
+      validation_metric: '+material_f1',
+      optimizer: {
+        type: 'adam',
+        lr: 3e-4,
+        parameter_groups: [[['^encoder\\.'], { lr: encoder_lr }]],
+      },
+      learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.1 },
+    },
+  },
+}
