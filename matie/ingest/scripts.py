@@ -30,9 +30,9 @@ _TEN = re.compile(r"(?<![\d.,])10 ?$")
 #: What takes a small whole power: lengths and the like, a bracket, a symbol, a single digit.
 _POWER_BASE = re.compile(
     r"(?:(?<![^\W\d_])(?:[cdkmnpuµμ]?m|[ÅÅ]|ft|in|sec|min|sp|sin|cos|tan|mol|Hz|mK|[GM]Pa|eV)"
-    r"|[)\]|⟩〉>]|(?<![^\W\d_])(?<!°)[^\W\d_]|[α-ω]|(?<![\w.,])\d)$"
+    r"|[)\]|⟩〉>]|(?<![^\W\d_])(?<!°)[^\W\d_] ?|[α-ω]|(?<![\w.,])\d)$"
 )
-_LENGTH = re.compile(r"(?:(?<![^\W\d_])|(?<=[gWASJN]))(?:[cdkmnpuµμ]?m|[ÅÅ]) ?$")
+_LENGTH = re.compile(r"(?:[cmnµμ]m|[ÅÅ]|(?:(?<![^\W\d_])|(?<=[gWASJNΩ]))[dkpu]?m) ?$")
 _ORBITAL = re.compile(r"(?<![^\W\d_])\d?[spdf]$|\d[spdf]$")
 _TRAILING_SYMBOL = re.compile(r"(?<=[^*∗†‡§¶])[*∗†‡§¶]{1,3}$")
 

@@ -35,7 +35,7 @@ _PURPOSES: tuple[tuple[Purpose, str], ...] = (
 )
 _PATTERNS = [(found, re.compile(pattern)) for found, pattern in _PURPOSES]
 #: Longer ids are made from a section's title, whatever its words.
-_PLAIN_ID = re.compile(r"[A-Za-z]+(?:[-_][A-Za-z]+)?")
+_PLAIN_ID = re.compile(r"[A-Za-z]+(?:[-_][A-Za-z]+)?|author-information.*")
 _INVISIBLE = re.compile(r"display:\s*none|visibility:\s*hidden")
 _RAISED = re.compile(r"vertical-align:\s*(sup|sub)")
 _NOTE_LINK = re.compile(r"fn|foot|note", re.IGNORECASE)

@@ -3,7 +3,7 @@
 import re
 
 #: A stop, closing quotes or brackets, citations that trail the stop, then white space.
-_STOP = re.compile(r"""[.!?]["'”’)\]]{0,3}(?: ?\[\d[\d,–\- ]{0,40}\])?\s+""")
+_STOP = re.compile(r"""[.!?]["'”’)\]]{0,3}(?: ?\[\d[\d,–−\- ]{0,40}\])?\s+""")
 #: What follows a stop and opens a sentence without a capital: "α-Fe", "pH", "n-Type", "(a) The".
 _LOWER_OPENING = re.compile(r"[α-ω]|[a-z]{1,3}-?[A-Z]|[a-z]-\w|\([a-z]{1,3}\) [A-Z]")
 _LAST_WORD = re.compile(r"[^\W\d_][\w.]*$")
