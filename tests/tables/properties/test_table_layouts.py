@@ -142,6 +142,24 @@ def test_a_sample_called_d_is_no_density(paper):
     assert paper.extract() == []
 
 
+def test_a_title_across_the_table_does_not_claim_the_labels(paper):
+    paper.table("Filler (wt%)|20 °C|80 °C", "KIc (MPa√m)||", "2|0.8|0.9")
+
+    assert [(r.material, r.value) for r in paper.extract()] == [
+        ("Filler (wt%) = 2", 0.8),
+        ("Filler (wt%) = 2", 0.9),
+    ]
+
+
+def test_words_that_tell_rows_of_one_sample_apart_are_its_treatment(paper):
+    paper.table("Series|Glass|Form|Tg (K)", "I|G1 [4]|powder|700", "I|G1 [4]|bulk|705")
+
+    assert [(r.material, r.conditions) for r in paper.extract()] == [
+        ("G1", {"treatment": "powder"}),
+        ("G1", {"treatment": "bulk"}),
+    ]
+
+
 def test_a_blank_amount_is_not_taken_from_the_row_above(paper):
     paper.table("x|y|Tg (K)", "5|1|700", "|2|705", "10||720")
 

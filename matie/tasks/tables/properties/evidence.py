@@ -33,10 +33,10 @@ class Evidence(Enum):
 MEASURED = {
     Evidence.SUBJECT: (1.00, 8),
     Evidence.PAPER: (1.00, 11),
-    Evidence.NEIGHBOUR: (0.95, 68),
-    Evidence.CAPTION: (0.94, 35),
+    Evidence.NEIGHBOUR: (0.95, 67),
+    Evidence.CAPTION: (0.93, 35),
     Evidence.UNIT: (0.87, 93),
-    Evidence.SYMBOL: (0.96, 311),
+    Evidence.SYMBOL: (0.96, 312),
     Evidence.DEFINED: (0.88, 77),
     Evidence.NAME: (0.98, 208),
 }

@@ -176,7 +176,9 @@ def _block(view: View, head: list[int], body: list[int]) -> list[Series]:
             top = None
         headings = {view.rows[head[0]][top]: (head[0], top)} if top and not text else {}
         for row in (*head, *units):
-            at = 0 if row in view.bands and column else column
+            if row in view.bands and column == 0 and len(head) > 1:
+                continue  # a title across the table says nothing of the labels
+            at = 0 if row in view.bands else column
             if (text := view.rows[row][at]) and (row in head or not is_blank(text)):
                 headings.setdefault(text, (row, at))
         block.append(Series(view, column, *rows, headings))

@@ -1,5 +1,6 @@
 """From a paper's tables to property records."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,8 @@ from matie.tasks.tables.properties.linking import Link, Linker, expression
 from matie.tasks.tables.properties.naming import Namer
 from matie.tasks.tables.properties.samples import VARIABLE, Describer, Surroundings
 from matie.tasks.tables.properties.vocabulary import vocabulary
+
+_CITATION = re.compile(r"(?<=\S) \[\d[\d,;– -]*\]$")
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,7 @@ def _records(
         if treatments := [*filter(None, [link.treatment]), *around.treatments]:
             conditions["treatment"] = "; ".join(dict.fromkeys(treatments))
         material, naming = _material(link, around)
+        material = material and _CITATION.sub("", material)
         others = dict.fromkeys([*naming, *around.cells])
         cited.update((other, table.cite([other])) for other in others if other not in cited)
         for quantity in named.reading.values[value.row]:

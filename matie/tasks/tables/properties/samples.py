@@ -42,6 +42,7 @@ _PROCESS = re.compile(
     re.IGNORECASE,
 )
 _PARAMETER = re.compile(r"temp|time|duration|dose|fluence|rate|pressure|condition", re.IGNORECASE)
+_PHYSICAL = re.compile(r"^(?:[nμumc]m|[kMG]?Pa|min|h|s|K|(?:°|deg) ?C|k?Gy|k?W)$")
 _ASIDE = re.compile(
     r"\b(?:refs?|references?|source|methods?|models?|techniques?|remarks?|notes?|comments?|colou?r"
     r"|appearance|propert(?:y|ies)|parameters?|units?|values?|phases?|structure|peaks?|levels?"
@@ -118,6 +119,8 @@ class Describer:
         for series in block:
             if series.column not in taken:
                 self._sort(series, leading=series.column < min(taken))
+        # Under "Series | Glass", the glass is the likelier name.
+        self._ranked = sorted(self._labels, key=lambda series: not _SAMPLE.search(series.title))
         self._bands: dict[int, int] = {}
         band = None
         for row in (*block[0].head, *self._body):
@@ -155,7 +158,7 @@ class Describer:
             elif series.column == 0 and not _ASIDE.search(title):
                 # A thickness or a pressure tells samples of one composition apart.
                 unit = read_heading(title).marked_unit or (first and first.unit)
-                if unit and not is_amount(unit) and unit.text not in ("ppm", "M", "mol"):
+                if unit and _PHYSICAL.search(unit.text):
                     self._treatments.append(series)
                 else:
                     self._labels[series] = False
@@ -163,14 +166,24 @@ class Describer:
             self._labels[series] = True
         elif all(TREATMENT.match(series.text(row)) for row in filled[:2]):
             self._treatments.append(series)
-        elif leading and (not _ASIDE.search(title) or self._heads_samples(series)):
-            unit = read_heading(title).marked_unit
-            if unit is None or is_amount(unit) or series.column == 0:
-                self._labels[series] = True
+        elif leading:
+            self._sort_words(series, [series.text(row) for row in filled])
 
-    def _heads_samples(self, series: Series) -> bool:
-        """In "Property | G1 | G2" the corner titles the column below, and not the samples."""
-        return self._view.transposed and series.column == 0
+    def _sort_words(self, series: Series, texts: list[str]) -> None:
+        """A column of words before the values, under a heading that does not say what they are."""
+        title, rows = series.title, self._view.rows
+        if self._view.transposed:
+            # In "Property | G1 | G2" the corner titles the first column, not the samples.
+            if series.column and title not in ("", rows[0][0]):
+                return
+        elif _ASIDE.search(title) or (series.column and _is_heading(title or "-")):
+            return
+        names = [[other.text(row) for row in self._body] for other in self._labels]
+        repeated = names and len(set(names[-1])) < len(names[-1])
+        if repeated and not any(_CODE.fullmatch(text) or _ASIDE.match(text) for text in texts):
+            self._treatments.append(series)  # "G1 | powder" above "G1 | bulk"
+        else:
+            self._labels[series] = True
 
     def _filled(self, series: Series, row: int) -> int | None:
         """The row with this column's text: a blank continues the row above, within one sample."""
@@ -191,7 +204,7 @@ class Describer:
     def describe(self, named: Named, row: int) -> Surroundings:
         view, column = self._view, named.series.column
         found = Surroundings(self._starts(0)[row])
-        for series in _nearest(list(self._labels), column):
+        for series in _nearest(self._ranked, column):
             if (at := self._filled(series, row)) is not None:
                 found.row = max(found.row, at)
                 text, cell = series.text(at), view.cell(at, series.column)
@@ -200,7 +213,7 @@ class Describer:
         for series in _nearest(self._treatments, column):
             if (at := self._filled(series, row)) is not None:
                 text = series.text(at)
-                bare = parse_cell(text) is not None
+                bare = view.numeric[at][series.column]
                 found.treatments.append(
                     f"{series.title}: {text}" if bare and series.title else text
                 )
