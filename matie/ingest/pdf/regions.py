@@ -1,5 +1,6 @@
 """Finding a table on a page from its caption."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -43,7 +44,9 @@ def captioned_regions(page: Page) -> Iterator[Region]:
         others = [line for line in page.lines if line not in used]
         below = _beside(page, others, caption) or _adjoining(page, others, caption, x, 1)
         above = _adjoining(page, others, caption, x, -1)
-        if above and len(above.rules) > 1 and (not below or above.distance < below.distance + 4):
+        # Where captions stand over their tables, the table above has been taken already.
+        reach = max(below.distance, 1.8 * label.size) if below else math.inf
+        if above and len(above.rules) > 1 and above.distance < reach:
             below = above
         if below:
             below.caption = caption
@@ -214,7 +217,9 @@ def _column(lines: Sequence[Line], caption: Rule, x: float | None, way: int) -> 
         line for line in lines if 0 < (line.y - caption.y) * way < 40 and overlap(line, own) < 0
     )
     return (
-        whole if facing and all(is_tabular(row) or len(row[0].words) < 4 for row in facing) else own
+        whole
+        if facing and all(is_tabular(row) or len(joined(row).text.split()) < 5 for row in facing)
+        else own
     )
 
 
@@ -280,7 +285,7 @@ def _trimmed(rows: list[Row], full: Sequence[Rule], way: int) -> list[Row]:
     rest = rows[len(inside) :]
     em = rows[0][0].size
     ruled_twice = sum((rule.y - rows[0][0].y) * way > 0 for rule in full) > 1
-    if len(inside) > 1 and (ruled_twice or not rest or not is_tabular(rest[0])):
+    if len(inside) > 1 and (ruled_twice or not any(map(is_tabular, rest[:2]))):
         goes_on = rest and len(rest[0]) >= max(len(inside[-1]), 3)
         if not goes_on or abs(rest[0][0].y - inside[-1][0].y) > 2.2 * em:
             return inside
