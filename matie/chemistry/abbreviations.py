@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 MAX_LONG_FORM = 240
 
-_SHORT = re.compile(
+SHORT_FORM = re.compile(
     r"\( ?(?:(?:hereafter|hereinafter|also|abbreviated|denoted|labell?ed|named|called|referred"
     r"|known|termed|to|as|namely|i\.e\.),? ){0,4}"
     r"((?:[^\s(),;=<>~≈%]|\([^\s()]{1,24}\)){2,30}) ?(?:\)|[,;] )"
@@ -32,7 +32,7 @@ class Abbreviation(NamedTuple):
 def find_abbreviations(text: str) -> list[Abbreviation]:
     """The definitions of the form "long form (SHORT)", in order."""
     found = []
-    for match in _SHORT.finditer(text):
+    for match in SHORT_FORM.finditer(text):
         short, end = match[1], match.start() - 1
         if end < 2 or text[end] != " " or short.islower() or _POINTER.match(short):
             continue

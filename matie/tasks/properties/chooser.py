@@ -1,0 +1,76 @@
+"""A log-linear choice among options, each described by named features."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Features = list[str]
+
+
+def strong(features: Iterable[str]) -> Features:
+    """Counts features twice, which loosens the prior on their weights.
+
+    Cues of sentence structure are rarer in the data than single words, and carry over better.
+    """
+    return [*features] * 2
+
+
+class Choice(NamedTuple):
+    """A training example: any of the options that `right` marks would do."""
+
+    options: Sequence[Features]
+    right: Sequence[bool]
+
+
+class Chooser:
+    """An option's score is the sum of its features' weights."""
+
+    def __init__(self, weights: Mapping[str, float] | None = None) -> None:
+        self.weights = dict(weights or {})
+
+    def probabilities(self, options: Sequence[Features]) -> list[float]:
+        weight = self.weights.get
+        scores = [sum([weight(feature, 0.0) for feature in option]) for option in options]
+        top = max(scores)
+        odds = [math.exp(score - top) for score in scores]
+        total = sum(odds)
+        return [odd / total for odd in odds]
+
+    def fitted(self, choices: Sequence[Choice], *, regularization: float) -> "Chooser":
+        """The most likely weights, with a Gaussian prior centred on the present ones.
+
+        A new feature must occur in two examples. The result does not depend on their order.
+        """
+        from scipy.optimize import minimize
+        from scipy.sparse import csr_array
+
+        choices = sorted(c for c in choices if any(c.right) and not all(c.right))
+        counts = Counter(f for c in choices for f in {f for option in c.options for f in option})
+        names = sorted(f for f, count in counts.items() if count > 1 or f in self.weights)
+        if not names:
+            return self
+        columns = {name: i for i, name in enumerate(names)}
+        rows = [
+            [columns[f] for f in option if f in columns] for c in choices for option in c.options
+        ]
+        indices = np.array([i for row in rows for i in row])
+        pointers = np.cumsum([0, *map(len, rows)])
+        matrix = csr_array((np.ones(len(indices)), indices, pointers), (len(rows), len(names)))
+        owner = np.repeat(np.arange(len(choices)), [len(c.options) for c in choices])
+        right = np.array([flag for c in choices for flag in c.right])
+        prior = np.array([self.weights.get(name, 0.0) for name in names])
+
+        def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+            odds = np.exp(np.clip(matrix @ weights, -200, 200))
+            total, good = np.bincount(owner, odds), np.bincount(owner, odds * right)
+            errors = odds * (1 / total[owner] - right / good[owner])
+            shift = weights - prior
+            value = np.log(total / good).sum() + regularization * (shift @ shift) / 2
+            return float(value), matrix.T @ errors + regularization * shift
+
+        best = minimize(loss, prior, jac=True, method="L-BFGS-B").x.round(3).tolist()
+        return Chooser(self.weights | {n: w for n, w in zip(names, best, strict=True) if w})

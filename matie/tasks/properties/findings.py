@@ -1,0 +1,68 @@
+"""A value with its property and material, as parsers find it and as labels give it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from matie.chemistry.materials import Material
+from matie.chemistry.quantities import Quantity
+from matie.tasks.properties.conditions import Condition
+from matie.tasks.properties.phrases import Entity, Relation
+from matie.tasks.properties.sentences import Sentence
+from matie.tasks.properties.specifiers import Specifier
+
+
+class Mention(NamedTuple):
+    """A material and the sentence that names it."""
+
+    sentence: Sentence
+    material: Material
+
+
+@dataclass(frozen=True)
+class Finding:
+    sentence: Sentence
+    specifier: Specifier
+    value: Quantity
+    mention: Mention | None = None
+    conditions: Mapping[Condition, Quantity] = field(default_factory=dict)
+    confidence: float = 1.0
+
+    def relation(self) -> Relation | None:
+        """The record's entities, if they all stand in its sentence."""
+        if self.mention is None or self.mention.sentence is not self.sentence:
+            return None
+        material, specifier = self.mention.material, self.specifier
+        entities = [
+            Entity(material.start, material.end, "compound"),
+            Entity(specifier.start, specifier.end, "specifier"),
+            *quantity_entities(self.sentence, self.value),
+        ]
+        for condition, quantity in self.conditions.items():
+            entities += condition_entities(self.sentence, condition, quantity)
+        return tuple(entities)
+
+
+def quantity_entities(sentence: Sentence, quantity: Quantity, nested: str = "") -> list[Entity]:
+    """The value, then its unit, which may stand at the end of its list."""
+    text, start, end = sentence.text, quantity.start, quantity.end
+    if quantity.unit is not None:
+        for member in sentence.quantities:
+            unit_start = member.end - len(quantity.unit.text)
+            if member.group == quantity.group and member.end >= end and unit_start > member.start:
+                if text.startswith(quantity.unit.text, unit_start):
+                    end = start + len(text[start : min(end, unit_start)].rstrip())
+                    return [
+                        Entity(start, end, "value", nested),
+                        Entity(unit_start, member.end, "unit", nested),
+                    ]
+    return [Entity(start, end, "value", nested)]
+
+
+def condition_entities(
+    sentence: Sentence, condition: Condition, quantity: Quantity
+) -> list[Entity]:
+    entities = quantity_entities(sentence, quantity, condition.name)
+    if span := condition.specifier_of(sentence.text, quantity):
+        entities.append(Entity(*span, "specifier", condition.name))
+    return entities

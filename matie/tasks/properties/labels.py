@@ -1,0 +1,183 @@
+"""Labels as readers give them, and their alignment with the entities that matie finds."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from matie.chemistry.quantities import Quantity
+from matie.core import Instance, Paper
+from matie.schema import PropertyDefinition
+from matie.tasks.properties.conditions import Condition
+from matie.tasks.properties.findings import Finding, Mention
+from matie.tasks.properties.phrases import Phrase
+from matie.tasks.properties.sentences import Reading, Sentence
+
+Span = tuple[int, int]
+#: A block, and a span of it.
+Place = tuple[int, int, int]
+
+
+class Name(NamedTuple):
+    """A labelled material, and its place in the value's block where the label gives one."""
+
+    text: str
+    span: Span | None = None
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One labelled value. Its `materials` are synonyms, or none if the text names no material."""
+
+    block: int
+    property: str
+    value: Span
+    materials: tuple[Name, ...] = ()
+    specifier: Span | None = None
+    conditions: Mapping[str, Span] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The values of `properties` (None: of any property).
+
+    A number without a statement is no value, unless it is `unsure`. Where `not_values` is given,
+    the labels are partial: they speak only of those places and of their statements.
+    """
+
+    statements: tuple[Statement, ...]
+    properties: frozenset[str] | None = None
+    unsure: tuple[Place, ...] = ()
+    not_values: tuple[Place, ...] | None = None
+
+    def covers(self, name: str) -> bool:
+        return self.properties is None or name in self.properties
+
+    def at(self, block: int, span: Span) -> Statement | None:
+        found = (s for s in self.statements if s.block == block and overlap(s.value, span))
+        return next(found, None)
+
+    def rejects(self, block: int, span: Span) -> bool:
+        """Whether a number without a statement is known to be no value."""
+        listed = self.unsure if self.not_values is None else self.not_values
+        among = any(b == block and overlap(span, (start, end)) for b, start, end in listed)
+        return among != (self.not_values is None)
+
+    def blocks(self) -> list[int] | None:
+        """The blocks that partial labels speak of."""
+        if self.not_values is None:
+            return None
+        return sorted({s.block for s in self.statements} | {place[0] for place in self.not_values})
+
+
+#: What an instance holds: labels, an exported phrase, or nothing.
+Gold = Labels | Phrase | None
+
+
+def overlap(a: Span, b: Span) -> bool:
+    return a[0] < b[1] and b[0] < a[1]
+
+
+def same_material(a: str, b: str) -> bool:
+    """Whether one name's words are all in the other's, as "ZnO" is in "wurtzite ZnO"."""
+    x, y = ([re.sub(r"[\W_]", "", word).lower() for word in name.split()] for name in (a, b))
+    left, right = set(x) - {""}, set(y) - {""}
+    return bool(left and right) and ("".join(x) == "".join(y) or left <= right or right <= left)
+
+
+@dataclass(frozen=True)
+class Example:
+    """A labelled sentence."""
+
+    sentence: Sentence
+    labels: Labels
+
+    def statement(self, value: Quantity) -> Statement | None:
+        return self.labels.at(
+            self.sentence.block, self.sentence.view.stored(value.start, value.end)
+        )
+
+    def rejects(self, value: Quantity) -> bool:
+        span = self.sentence.view.stored(value.start, value.end)
+        return self.labels.rejects(self.sentence.block, span)
+
+    def right_mentions(self, value: Quantity, mentions: Sequence[Mention | None]) -> list[bool]:
+        """Marks the mentions at the labelled place, else those of the labelled name, else None."""
+        statement = self.statement(value)
+        names = statement.materials if statement else ()
+
+        def placed(mention: Mention) -> bool:
+            span = mention.sentence.view.stored(mention.material.start, mention.material.end)
+            return mention.sentence is self.sentence and any(
+                name.span and overlap(name.span, span) for name in names
+            )
+
+        exact = [bool(m and any(name.text == m.material.name for name in names)) for m in mentions]
+        alike = [
+            bool(m and any(same_material(name.text, m.material.name) for name in names))
+            for m in mentions
+        ]
+        at_place = [bool(m and placed(m)) for m in mentions]
+        if any(at_place):
+            # Labels often mark the shared head alone in "pure and Mn-doped ZnO".
+            ends = {
+                m.material.head for m, flag in zip(mentions, at_place, strict=True) if m and flag
+            }
+            return [
+                flag
+                or bool(
+                    m
+                    and m.sentence is self.sentence
+                    and m.material.head in ends
+                    and not self.sentence.text[m.material.start : m.material.end].count(
+                        m.material.head
+                    )
+                )
+                for m, flag in zip(mentions, at_place, strict=True)
+            ]
+        return next(
+            (flags for flags in (exact, alike) if any(flags)), [m is None for m in mentions]
+        )
+
+    def findings(self, conditions: Sequence[Condition]) -> list[Finding]:
+        """The labelled records whose value and specifier matie finds."""
+        sentence, found = self.sentence, []
+        mentions = [Mention(sentence, material) for material in sentence.materials]
+        for value in sentence.values:
+            if (statement := self.statement(value)) is None:
+                continue
+            specifiers = [s for s in sentence.specifiers if s.property == statement.property]
+            if not specifiers:
+                continue
+            anchor = (
+                sentence.view.viewed(*statement.specifier)[0]
+                if statement.specifier
+                else value.start
+            )
+            specifier = min(
+                specifiers, key=lambda s: max(s.start - anchor, 0) * 3 + max(anchor - s.end, 0)
+            )
+            right = [
+                m
+                for m, flag in zip(mentions, self.right_mentions(value, mentions), strict=True)
+                if flag
+            ]
+            nested = {
+                condition: quantity
+                for condition in conditions
+                if (span := statement.conditions.get(condition.name))
+                for quantity in condition.quantities(sentence, statement.property)
+                if overlap(span, sentence.view.stored(quantity.start, quantity.end))
+            }
+            mention = min(right, key=lambda m: abs(m.material.start - value.start), default=None)
+            found.append(Finding(sentence, specifier, value, mention, nested))
+        return found
+
+
+def examples(
+    instances: Sequence[Instance[Gold]], properties: tuple[PropertyDefinition, ...]
+) -> Iterator[Example]:
+    for instance in instances:
+        if isinstance(labels := instance.gold, Labels):
+            reading = Reading(Paper(instance.document, properties=properties))
+            yield from (Example(s, labels) for s in reading.candidates(labels.blocks()))

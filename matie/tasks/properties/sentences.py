@@ -1,0 +1,195 @@
+"""A paper's sentences with their entities: specifiers, quantities and materials."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from matie.chemistry.abbreviations import MAX_LONG_FORM, SHORT_FORM, find_abbreviations
+from matie.chemistry.catalogue import Catalogue, catalogue
+from matie.chemistry.materials import Material, find_materials
+from matie.chemistry.materials_view import View, plain_view
+from matie.chemistry.quantities import Quantity, find_quantities
+from matie.core import Paper
+from matie.schema import Block, TextSource
+from matie.tasks.properties.specifiers import Glossary, Specifier
+from matie.tasks.properties.vetoes import stands_alone
+from matie.tasks.properties.vocabulary import lowered, vocabulary
+from matie.text.fold import fold
+from matie.text.sentences import split_sentences
+
+#: Longer runs of text are tables or lists that lost their layout, and are read in pieces.
+MAX_SENTENCE = 2000
+
+_MAX_BRACKETS = 4
+_DIGIT = re.compile(r"\d")
+_ACRONYM = re.compile(
+    r"(?<![\w-])(?:[\w,]{1,5}-)?[a-z\d]{0,2}[A-Z]\w{0,30}(?:[-/@:][A-Z\d]\w{0,30}){0,4}"
+)
+
+
+class LongForm(NamedTuple):
+    text: str
+    source: TextSource
+
+
+@dataclass
+class Sentence:
+    """Sentence `index` of a block. All offsets index `text`, its plain view."""
+
+    reading: "Reading" = field(repr=False)
+    block: int
+    index: int
+    view: View
+    specifiers: list[Specifier] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return self.view.text
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return find_quantities(self.text)
+
+    @cached_property
+    def values(self) -> list[Quantity]:
+        """The quantities that could be the value of a property that the sentence names."""
+        named = [self.reading.catalogue[n] for n in {s.property for s in self.specifiers}]
+        return [
+            quantity
+            for quantity in self.quantities
+            if _DIGIT.search(quantity.printed)
+            and (quantity.unit or stands_alone(self.text, quantity))
+            and any(named_property.convert(quantity) for named_property in named)
+            and not any(s.start < quantity.end and quantity.start < s.end for s in self.specifiers)
+        ]
+
+    @cached_property
+    def materials(self) -> list[Material]:
+        taken = [(s.start, s.end) for s in self.specifiers]
+        taken += [(q.start, q.end) for q in self.quantities if q.unit] if self.specifiers else []
+        long_forms = {w: self.reading.abbreviation(w) for w in _ACRONYM.findall(self.text)}
+        defined = {short: long.text for short, long in long_forms.items() if long}
+        found = []
+        for material in find_materials(self.text, defined, self.reading.samples):
+            clash = [(a, b) for a, b in taken if a < material.end and material.start < b]
+            if not clash:
+                found.append(material)
+            elif (start := self.text.find(material.head, material.start, material.end)) >= 0:
+                end = start + len(material.head)
+                if all(b <= material.start for _, b in clash) or all(b <= start for _, b in clash):
+                    found.append(material)
+                elif all(end <= a for a, _ in clash):
+                    name = self.text[material.start : end]
+                    found.append(replace(material, end=end, name=name, synonym=""))
+        return found
+
+    def cite(self, start: int, end: int) -> TextSource:
+        return self.reading.paper.document.cite(self.block, *self.view.stored(start, end))
+
+
+class Reading:
+    """One paper, tagged as far as it is asked for."""
+
+    def __init__(self, paper: Paper) -> None:
+        self.paper = paper
+        self.catalogue: Catalogue = catalogue(paper.properties)
+        self._vocabulary = vocabulary(self.catalogue)
+        self._glossary = Glossary(paper.document, self._vocabulary)
+        self._long_forms: dict[str, LongForm | None] = {}
+        self._spans: dict[int, list[tuple[int, int]]] = {}
+        self._sentences: dict[tuple[int, int], Sentence] = {}
+
+    def candidates(self, blocks: list[int] | None = None) -> Iterator[Sentence]:
+        """The sentences that hold a specifier and a quantity that suits it."""
+        document, words = self.paper.document, self._vocabulary
+        for block in document.blocks if blocks is None else [document.blocks[i] for i in blocks]:
+            if block.kind == "heading" or not _DIGIT.search(text := block.text):
+                continue
+            lower = lowered(text)
+            stems = words.stems_in(lower)
+            hints = [hint.start() for hint in words.symbol_hint.finditer(text)]
+            if not stems and not hints:
+                continue
+            for index, (start, end) in enumerate(self.spans(block.index)):
+                if not _DIGIT.search(text, start, end):
+                    continue
+                if any(start <= hint < end for hint in hints) or any(
+                    words.names_in(lower[start:end], stems)
+                ):
+                    sentence = self.sentence(block.index, index)
+                    sentence.specifiers = self._glossary.specifiers(
+                        sentence.text, block.index, stems
+                    )
+                    if sentence.specifiers and sentence.values:
+                        yield sentence
+
+    def spans(self, block: int) -> list[tuple[int, int]]:
+        if block not in self._spans:
+            # Tokenised text sets the stop apart in "Fig . 2".
+            text = self.paper.document.blocks[block].text.replace(" . ", ".  ")
+            self._spans[block] = [
+                piece for span in split_sentences(text) for piece in _pieces(text, *span)
+            ]
+        return self._spans[block]
+
+    def sentence(self, block: int, index: int) -> Sentence:
+        if (block, index) not in self._sentences:
+            view = plain_view(self.paper.document.blocks[block].text, *self.spans(block)[index])
+            self._sentences[block, index] = Sentence(self, block, index, view)
+        return self._sentences[block, index]
+
+    @cached_property
+    def title(self) -> Sentence | None:
+        titles = (block.index for block in self.paper.document.blocks if block.kind == "title")
+        return next((self.sentence(index, 0) for index in titles), None)
+
+    @cached_property
+    def samples(self) -> dict[str, list[str]]:
+        """The ids of the compositions that the tables give for each sample ID."""
+        ids = defaultdict(list)
+        for composition in self.paper.found.compositions:
+            if composition.sample:
+                ids[plain_view(composition.sample).text].append(composition.id)
+        return dict(ids)
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(block.text for block in self.paper.document.blocks)
+
+    def abbreviation(self, short: str) -> LongForm | None:
+        """What the paper first defines `short` as."""
+        if short not in self._long_forms:
+            self._long_forms[short] = next(self._definitions(short), None)
+        return self._long_forms[short]
+
+    def _definitions(self, short: str) -> Iterator[LongForm]:
+        for block, position in self._bracketed.get(short.removesuffix("s"), ())[:_MAX_BRACKETS]:
+            floor = max(0, position - MAX_LONG_FORM)
+            for found in find_abbreviations(block.text[floor : position + 2]):
+                if floor + found.short_end == position:
+                    place = self.paper.document.cite(
+                        block.index, floor + found.start, floor + found.end
+                    )
+                    yield LongForm(plain_view(found.long).text, place)
+
+    @cached_property
+    def _bracketed(self) -> dict[str, list[tuple[Block, int]]]:
+        """Where each word ends that could be a short form."""
+        places = defaultdict(list)
+        for block in self.paper.document.blocks:
+            for match in SHORT_FORM.finditer(block.text):
+                places[fold(match[1]).removesuffix("s")].append((block, match.end(1)))
+        return places
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while end - start > MAX_SENTENCE:
+        floor, limit = start + MAX_SENTENCE // 2, start + MAX_SENTENCE
+        cuts = (text.rfind(mark, floor, limit) for mark in ("; ", ", ", " "))
+        cut = next((cut + 1 for cut in cuts if cut > 0), limit)
+        yield start, cut
+        start = cut
+    yield start, end
