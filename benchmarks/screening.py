@@ -18,6 +18,7 @@ import numpy as np
 
 from matie.config import load_config
 from matie.core import DatasetReader, Model, Paper
+from matie.schema import Document
 from matie.tasks.screening.entity import Stage
 from matie.tasks.screening.metrics import selected_blocks
 from matie.tasks.screening.passages import Passages
@@ -36,6 +37,8 @@ ENSEMBLES = [
     ("temperature + polymer", (TEMPERATURE, POLYMER), "polymer_tg"),
     ("highlights", None, "tg_value"),
 ]
+#: `selected`, as `predict` gives it for a line that holds one sentence and nothing of its paper.
+ALONE = "all three, sentence alone"
 KEYWORD = re.compile(r"(?i:glass[ -]?transition)|\bT ?gs?\b")
 KEYWORD_VALUE = re.compile(r"\d ?(?:° ?C|K\b)")
 
@@ -60,6 +63,10 @@ def run_trials(config, instances, repeats):
                 for name, ensemble, _ in ENSEMBLES:
                     rows = [starts[i] + block for block in selected_blocks(prediction, ensemble)]
                     selected[name, model.decide_by][repeat, rows] = True
+                for block in selected_blocks(prediction, (TG, TEMPERATURE)):
+                    line = Document.from_text(instances[i].document.blocks[block].text)
+                    verdict = model.predict([Paper(line)])[0].selected
+                    selected[ALONE, model.decide_by][repeat, starts[i] + block] = verdict
     return selected, folds
 
 
@@ -133,7 +140,7 @@ def main():
         print(f"\n{subset}: {scored.sum()} sentences, {positives}\n")
         print("| Ensemble | Against | Decided by | Recall | Precision | F1 | Reduction |")
         print("|---" * 7 + "|")
-        for name, _, key in ENSEMBLES:
+        for name, _, key in [*ENSEMBLES, (ALONE, None, "polymer_tg")]:
             for method in ("keywords", *get_args(Stage)):
                 if (name, method) in selected:
                     row = summarise(selected[name, method], label[key], scored, documents, folds)

@@ -22,7 +22,7 @@ local reported = s.any_of([phrase, symbol]);
 local number = @'\d++(?:[.,]\d++)?+';
 // "2.1", "-30 to +90", "251 ± 1", "87, 95 and 193".
 local numbers = (
-  @'[-+\d](?<![\w.].)(?:(?<=\d)| ?(?=\d))\d*+(?:[.,]\d++)?+'
+  @'[-+\d](?<![\w./].)(?:(?<=\d)| ?(?=\d))\d*+(?:[.,]\d++)?+'
   + @'(?: ?(?:[-±~]|to|,? ?and|,|or) ?[-+]?' + number + '){0,7}'
 );
 local degree = @'(?:[°º˚◦∘⁰] ?[CF]|\^?[oᵒ] ?C|\^\\circ ?C|℃|℉|deg(?:rees?|\.)? ?(?:C(?:elsius|entigrade)?|centigrade|F(?:ahrenheit)?))(?![a-z])';
@@ -34,7 +34,7 @@ local amount = number + @'(?: ?(?:-|to) ?' + number + @')?\s?' + unit;
 local about = @'(?:(?:about|approximately|approx\.|around|ca\.|nearly|almost|only|over|up to|more than|as much as|at least|[~∼≈]) ?){0,2}';
 local rate = s.pattern(unit + @' ?(?:/ ?|per |· ?)?(?:[Mm]in(?:ute)?|s|sec|h)(?:(?<=/min)|(?<=/s)|(?<=/h)|(?<=[ /]minute)|(?<=[ /][Mm]in)(?= ?[^\d])| ?\^?[-⁻] ?[1¹])(?![a-z])');
 local shift = s.pattern(
-  @'(?:\bby |\b(?:in|de)creases? of |\b(?:shift|drop|rise|reduction|depression)s? of |T ?g ?\+ ?)' + about + amount
+  @'(?:\bby |\b(?:in|de)creases? of |\b(?:shift|drop|rise|reduction|depression)s? of |T ?g ?\+ ?|[a-z] ± ?)' + about + amount
   + @'|\d\s?' + unit + @' (?:higher|lower|above|below)\b(?! (?:which|room))'
 );
 local no_value = s.any_of([rate, shift]);
@@ -45,7 +45,14 @@ local any_value = s.any_of([value(degree), value(kelvin), value(bare)]);
 local known = { type: 'polymer_name' };
 // A short form that the paper spells out as something else: "propylene carbonate (PC)".
 local redefined = s.abbreviation(s.any_of([known, s.pattern(@'(?:polymer|resin|elastomer|blend)s?$')]), negate=true);
-local name = s.without(known, redefined, whole=true);
+// "poly-HEMA", "p(MMA/nBA)", "biopolyesters", "oligoimides", "6FDA-ODA".
+local variant = s.pattern(
+  @'[Ppb6Oo](?<!\w.)(?:(?<=[Pp])(?:oly-[A-Z\d][\w-]{0,40}|\([A-Z][\w/ -]{2,40}\))|(?<=b)iopoly(?!mer)[a-z]+'
+  + @'|(?<=6)FDA-[\w-]{1,30}|(?<=[Oo])ligo(?!mer)[a-z]{4,40})'
+);
+// Acronyms without a P: bismaleimide, an epoxy, a block copolymer and nylons.
+local acronym = s.pattern(@'[BDSN](?<!\w.)(?:(?<=B)MI|(?<=D)GEBA|(?<=S)IS|(?<=N)66?I?)\b');
+local name = s.any_of([s.without(s.any_of([known, acronym]), redefined, whole=true), variant]);
 local defined = s.abbreviation(known);
 // Units, methods and formulas that look like a polymer's code.
 local not_polymer = s.pattern(
@@ -120,10 +127,13 @@ s.experiment(
     ),
     decide_by: 'label_model',
     metrics: [
-      { type: 'screening', label: 'tg_value', ensemble: ['glass_transition', 'temperature'] },
-      { type: 'screening', label: 'polymer_tg', ensemble: ['glass_transition', 'temperature', 'polymer'] },
-      { type: 'screening', label: 'tg_value', name: 'highlights' },
-    ],
+      { type: 'screening' } + scored + rows(scored.label)
+      for scored in [
+        { label: 'tg_value', ensemble: ['glass_transition', 'temperature'] },
+        { label: 'polymer_tg', ensemble: ['glass_transition', 'temperature', 'polymer'] },
+      ]
+      for rows in [function(label) {}, function(label) { name: label + '_sure', skip: 'possible_missed_label' }]
+    ] + [{ type: 'screening', label: 'tg_value', name: 'highlights' }],
   },
   ['polymer_tg/polyie_all.jsonl', 'unlabelled/open_access_papers.jsonl'],
 ) + {

@@ -95,7 +95,7 @@ class Svm(Registrable):
             "intercept": svc.intercept_,
             "gamma": np.array(gamma),
         }
-        np.savez(stream, **arrays)
+        np.savez_compressed(stream, **arrays)
         self.load(stream.getvalue())
         return make_pipeline(vectoriser, svc)
 
