@@ -44,8 +44,8 @@ class Bound(Frozen):
 class CompositionRecord(Record):
     """Constituents in percent.
 
-    A constituent that is only bounded is in `bounds` alone, and a dopant given on another basis
-    in `additions`, as printed. `complete` is false where the paper lists only part of the whole.
+    A constituent that is only bounded is in `bounds` alone, and `extras` holds, as printed,
+    a loss on ignition or a dopant given on another basis. `complete` is false where the paper lists only part of the whole.
     """
 
     sample: str | None = None
@@ -53,7 +53,7 @@ class CompositionRecord(Record):
     constituents: dict[str, float]
     determination: Determination | None = None
     complete: bool = True
-    additions: dict[str, str] = Field(default_factory=dict)
+    extras: dict[str, str] = Field(default_factory=dict)
     bounds: dict[str, Bound] = Field(default_factory=dict)
     uncertainties: dict[str, float] = Field(default_factory=dict)
 

@@ -109,7 +109,7 @@ def _kinds(cell: Reading) -> Iterator[str]:
             yield "whole expression" if expression.whole else f"expression {expression.kind}"
     flags = {
         "variable": cell.variable,
-        "rest": cell.is_rest,
+        "loss": cell.is_loss,
         "symbol": cell.symbols,
         "basis": wording.bases_in(text),
         "determination": cell.determination,

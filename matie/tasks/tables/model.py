@@ -17,7 +17,7 @@ from matie.core.neural import Arrays, NeuralModel
 from matie.schema import Document, DocumentBuilder, Table
 from matie.tasks.tables import features, fitting, stages
 from matie.tasks.tables.compositions.cells import Grid, read_table
-from matie.tasks.tables.compositions.decoder import Decoder
+from matie.tasks.tables.compositions.decoder import Decoder, records
 from matie.tasks.tables.compositions.mentions import PaperMentions
 from matie.tasks.tables.compositions.structure import Structure
 from matie.tasks.tables.compositions.text_records import text_compositions
@@ -110,7 +110,9 @@ class Discomat(NeuralModel):
             strict=True,
         ):
             kept = decoder.choose(candidates)
-            compositions += decoder.records(document, table, kept, self.label)
+            compositions += records(
+                document, table, [(c, decoder.confidence(c)) for c in kept], self.label
+            )
             kinds = Counter(candidate.kind for candidate in kept)
             violations = structure.violations() if structure else 0
             verdicts.append(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from matie.schema import Basis, Cell, Determination
 from matie.tasks.tables.compositions import wording
-from matie.tasks.tables.compositions.cells import Reading
+from matie.tasks.tables.compositions.cells import OTHERS, Reading
 from matie.tasks.tables.compositions.structure import View
 
 #: Amounts whose edges are weighed when several headers of a column could name it.
@@ -32,12 +32,16 @@ class Column:
     #: "ppm", "other" (such as vol%), "physical" (such as eV), or "" for a percentage.
     measure: str
 
+    @property
+    def name(self) -> str:
+        return self.label.constituent or self.label.variable or ""
+
 
 @dataclass(frozen=True)
 class Block:
     columns: list[Column]
-    #: Columns such as "LOI" and "Others", which count towards the total but name nothing.
-    rest: list[int]
+    #: Columns of loss on ignition, which counts towards the total but is no constituent.
+    losses: list[int]
     header_rows: range
     rows: list[int]
 
@@ -65,8 +69,8 @@ def find_blocks(view: View) -> list[Block]:
         if rows:
             headers = range(top, first)
             columns = _columns(view, headers, labelled, rows, blocks[0].columns if blocks else [])
-            rest = [c for c in range(len(grid[0])) if any(grid[r][c].is_rest for r in headers)]
-            blocks.append(Block(columns, rest, headers, rows))
+            losses = [c for c in range(len(grid[0])) if any(grid[r][c].is_loss for r in headers)]
+            blocks.append(Block(columns, losses, headers, rows))
             top = rows[-1] + 1
         row = end
     return blocks
@@ -75,6 +79,8 @@ def find_blocks(view: View) -> list[Block]:
 def _labelled(row: Sequence[Reading]) -> list[int]:
     """The columns that a row names, unless it is a row of data."""
     labels = [c for c, cell in enumerate(row) if cell.is_label]
+    if all(row[c].constituent == OTHERS for c in labels):
+        return []
     amounts = sum(cell.is_amount for cell in row)
     return labels if amounts < len(labels) or (amounts < len(row) / 3 and labels) else []
 
@@ -110,7 +116,7 @@ def _columns(
                 # In a transposed table, a heading such as "Analysed (wt%)" is a column of its own.
                 texts = [*stack, *((r, index) for r in rows[:1])]
                 if columns or index > 0 or len(stack) == 1:
-                    section = [cell for cell in texts if _qualifies(view, cell)] or section
+                    section = [cell for cell in texts if _qualifies(view, cell, rows)] or section
             continue
         labels = [cell for cell in stack if _at(view, cell).is_label]
         header = labels[-1]
@@ -168,10 +174,10 @@ def _nearest_first(header: Cell, parents: list[Cell], section: list[Cell]) -> It
     yield from section
 
 
-def _qualifies(view: View, cell: Cell) -> bool:
+def _qualifies(view: View, cell: Cell, rows: list[int]) -> bool:
     reading = _at(view, cell)
     measures = (wording.PARTS_PER_MILLION, wording.OTHER_MEASURE, _PHYSICAL_UNIT)
-    spans = sum(other.text == reading.text for other in (row[cell[1]] for row in view.grid)) > 1
+    spans = all(view.grid[row][cell[1]].text == reading.text for row in rows)
     alone = sum(bool(row[cell[1]].text) for row in view.grid) == 1
     says = reading.basis or reading.determination or any(m.search(reading.text) for m in measures)
     return bool(says) and (alone or (spans and cell[1] > 0))

@@ -44,7 +44,7 @@ class Candidate:
     context: list[Source] = field(default_factory=list)
     bounds: dict[str, Bound] = field(default_factory=dict)
     uncertainties: dict[str, float] = field(default_factory=dict)
-    additions: dict[str, str] = field(default_factory=dict)
+    extras: dict[str, str] = field(default_factory=dict)
 
     @property
     def cells(self) -> list[Cell]:

@@ -13,6 +13,8 @@ from matie.tasks.tables.compositions import wording
 from matie.text.fold import fold
 
 MAX_LABEL_LENGTH = 100
+#: The name of a column such as "Other oxides".
+OTHERS = "Others"
 
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _ABSENT = re.compile(
@@ -21,15 +23,16 @@ _ABSENT = re.compile(
     re.I,
 )
 _BALANCE = re.compile(r"(?:bal(?:ance[d]?)?|rem(?:ainder|aining)?|rest|base|matrix)\.?", re.I)
-_REST = re.compile(
-    r"L\.? ?O\.? ?I\b|(?:loss on )?ign(?:ition|\.)|others?\b|minors?\b|impurit", re.I
+_LOSS = re.compile(r"L\.? ?O\.? ?I\b|(?:loss on )?ign(?:ition|\.)|ig\.? ?loss", re.I)
+_OTHERS = re.compile(
+    r"others?(?: (?:oxides|elements|components))?(?: \(.*)?|minor (?:oxides|elements)", re.I
 )
 _NOISE = re.compile(
     rf"{wording.BASIS.pattern}|{wording.DETERMINATION.pattern}|{wording.OTHER_MEASURE.pattern}"
     rf"|{wording.PARTS_PER_MILLION.pattern}|(?:±|\+-) ?[\d.]+|\[\d[\d, -]*\]|[%*†]"
     r"|\b(?:contents?|conc(?:entrations?)?|amounts?|additions?|added|doping|dopant|doped|fraction"
     r"|percent(?:age)?|compositions?|values?|levels?|glass(?:es)?|samples?|alloys?|mol|mole|molar"
-    r"|of|by|the|with|total|tot|ions?|admixture|excess|100(?= ?wt))\b|(?-i:\bin\b)",
+    r"|assumed|metal|value|equiv(?:alent)?|of|by|the|with|total|tot|ions?|admixture|excess|100(?= ?wt))\b|(?-i:\bin\b)",
     re.I,
 )
 _LIMIT = re.compile(r"(?<=[A-Za-z\d]) ?\(?(max|min)\b\.?\)?")
@@ -45,7 +48,22 @@ _ASSIGNMENT = re.compile(
 _SYMBOL_ASSIGNMENT = re.compile(
     rf"\b({alternatives(PLACEHOLDERS)}) ?= ?({alternatives(ELEMENTS)})\b(?!, ?[A-Z][a-z]?\b(?! ?=))"
 )
-_DOSE = re.compile(r"(\d+(?:\.\d+)?) ?(.+)")
+_DOSE = re.compile(
+    r"(?P<before>\d+(?:\.\d+)?) ?(?P<name>.+)"
+    r"|(?P<named>[A-Z]\S*?)(?: ?: ?|(?<=[\d+-]) (?=\d+\.|\d\d))(?P<after>\d+(?:\.\d+)?)"
+)
+_NAMED_FORMULA = re.compile(
+    r"[A-Za-z][a-z]{3,}(?: [a-z]+)? ?\((\S+)\)|(\S{3,}) ?\((?:[A-Z]|[yw]\d)\)"
+)
+_OXIDES = {
+    "silica": "SiO2",
+    "alumina": "Al2O3",
+    "magnesia": "MgO",
+    "titania": "TiO2",
+    "zirconia": "ZrO2",
+    "yttria": "Y2O3",
+    "ceria": "CeO2",
+}
 _WORDLESS = {"KF", "KI", "WC", "BN", "KOH", "VC", "VN", "HF", "CO"}
 
 
@@ -60,7 +78,7 @@ class Reading:
     #: As a header: what the amounts below it are amounts of.
     constituent: str | None = None
     variable: str | None = None
-    is_rest: bool = False
+    is_loss: bool = False
     limit: str | None = None
     #: Amounts that the cell itself gives, by variable or constituent: "x = 0.2", "15 Nb2O5".
     given: tuple[tuple[str, float], ...] = ()
@@ -105,12 +123,12 @@ def read_cell(printed: str) -> Reading:
     determinations = wording.determinations_in(text)
     limit = _LIMIT.search(text)
     core = _core(_LIMIT.sub("", text))
-    variable, constituent = _label(core)
+    variable, constituent = _label(core, bool(bases) and "ratio" not in text.lower())
     return Reading(
         text,
         constituent=constituent,
         variable=variable,
-        is_rest=bool(_REST.match(text)),
+        is_loss=bool(_LOSS.match(text)),
         limit=limit[1] if limit else None,
         given=_given(text, core, expressions),
         symbols=tuple(_SYMBOL_ASSIGNMENT.findall(text)),
@@ -122,8 +140,12 @@ def read_cell(printed: str) -> Reading:
 
 def constituent_name(text: str) -> str | None:
     """The element, compound or sum of compounds that is all of `text`. Ions lose their charge."""
-    if element := ELEMENT_NAMES.get(text.lower()):
-        return element
+    if named := ELEMENT_NAMES.get(text.lower()) or _OXIDES.get(text.lower()):
+        return named
+    # Typesetting slips: the digit 1 for the letter l, and 0 for O.
+    text = re.sub(
+        r"^A1(?=2O3|F3|$)", "Al", re.sub(r"(?<=^[A-Z][a-z])(2?)0(?=[2-5]?$)", r"\1O", text)
+    )
     if iron := _TOTAL_IRON.fullmatch(text):
         return iron[1]
     if (uncharged := _CHARGE.sub("", text)) in ELEMENTS:
@@ -138,7 +160,11 @@ def constituent_name(text: str) -> str | None:
 def _is_compound(name: str) -> bool:
     """Whether `name` is a formula that is no acronym or sample code, as NBO, NS4 and CaP10 are."""
     atoms = parse_formula(_PLACEHOLDER.sub("U", re.sub("(?<=[MOR])[xy]", "", name)))
-    if not atoms or len(atoms) < 2 or re.search(r"[A-Za-z](?:1(?![\d./])|0(?!\.)|[2-9]\d)", name):
+    if (
+        not atoms
+        or len(atoms) < 2
+        or re.search(r"[A-Za-z](?:1(?![\d./])|0(?!\.)|[2-9]\d|\d+\.(?!5\b)\d)", name)
+    ):
         return False
     if name in _WORDLESS or re.fullmatch(r"[MR]2?[OFSX]", name):
         return True
@@ -156,13 +182,24 @@ def _core(text: str) -> str:
     core = " ".join(core.split()).strip(" ,/:;.")
     if core[:1] in "([" and core[-1:] in ")]" and not re.search(r"[(\[]", core[1:]):
         core = core[1:-1].strip()
-    return re.sub(r"(?<=[\dA-Z)]) [a-e]\)?$|^[cCw](?: (?=[A-Z])|\((?=.*\)$))", "", core)
+    return re.sub(r"(?<=[\dA-Z)]) [a-e]\)?$|^[cCw](?: (?=[A-Z])| ?\((?=.*\)$))", "", core)
 
 
-def _label(core: str) -> tuple[str | None, str | None]:
+def _label(core: str, has_basis: bool) -> tuple[str | None, str | None]:
     """(variable, constituent). "x (mol% Na2O)" names both."""
     if name := constituent_name(core) or constituent_name(core.rstrip(")]")):
         return None, name
+    if (named := _NAMED_FORMULA.fullmatch(core)) and (
+        name := constituent_name(named[1] or named[2])
+    ):
+        return None, None if name in ELEMENTS and ELEMENT_NAMES.get(
+            core.split()[0].lower()
+        ) != name else name
+    if _OTHERS.fullmatch(core):
+        return None, OTHERS
+    options = [constituent_name(option) for option in re.split(r",? (?:or|and) |, ?|/", core)]
+    if len(options) > 1 and all(options) and (has_basis or " or " in core):
+        return None, "/".join(filter(None, options))
     if match := _VARIABLE.search(core):
         rest = (core[: match.start()] + core[match.end() :]).strip(" ()[],:=")
         name = constituent_name(rest) if rest else None
@@ -182,12 +219,13 @@ def _given(
             given.append((name, number(value)))
     if given or "=" in text:
         return tuple(given)
-    if (dose := _DOSE.fullmatch(core)) and (name := constituent_name(dose[2])):
-        if len(name) > 1 or "%" in text:
-            return ((name, float(dose[1])),)
+    dose = _DOSE.fullmatch(core)
+    name = constituent_name(dose["name"] or dose["named"]) if dose else None
+    if dose and name and (len(name) > 1 or "%" in text or "+" in text):
+        return ((name, float(dose["before"] or dose["after"])),)
     if len(expressions) == 1 and not expressions[0].variables:
         (expression,) = expressions
-        printed = expression.kind in ("single", "mixture") and expression.total.at({}) < 60
+        printed = expression.kind in ("single", "mixture") and not expression.whole
         names = [s.what for s in expression.meaning.shares if isinstance(s.what, str)]
         if printed and expression.percent and all(map(constituent_name, names)):
             shares = expression.meaning.shares

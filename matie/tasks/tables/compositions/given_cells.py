@@ -1,14 +1,18 @@
-"""Partial information that cells state themselves: "x = 0.2", "15 Nb2O5", or only "Li"."""
+"""Cells that name their own variable or constituent: "x = 0.2", "15 Nb2O5", or only "Li"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from matie.chemistry.composition_meaning import whole
+from matie.chemistry.elements import PLACEHOLDERS
 from matie.schema import Cell
 from matie.tasks.tables.compositions.candidate import Place
-from matie.tasks.tables.compositions.multi_cell import Series
+from matie.tasks.tables.compositions.multi_cell import Series, as_printed
 from matie.tasks.tables.compositions.rows import Amounts
 from matie.tasks.tables.compositions.samples import id_column, line_id_scores, sample_name
 from matie.tasks.tables.compositions.scene import Scene
+from matie.tasks.tables.compositions.solver import VARIABLES
 from matie.tasks.tables.compositions.structure import View
 
 
@@ -23,34 +27,32 @@ def given_series(scene: Scene, used: set[Cell], alpha: float) -> Iterator[Series
     if not cells:
         return
     rows, columns = ({cell[axis] for cell in cells} for axis in (0, 1))
-    view = scene.views[len(rows) < len(columns)]
-    by_row: dict[int, list[Amounts]] = defaultdict(list)
-    for row, column in sorted(view.cell(*cell) for cell in cells):
-        given, earlier = dict(view.grid[row][column].given), by_row[row]
-        if not earlier or earlier[-1].values.keys() & given.keys():
-            earlier.append(_start(scene, view, row, column))
-        earlier[-1].place.add(view.cell(row, column), view.cell(row, column))
-        earlier[-1].values |= given
+    sides = [_samples(scene, view, cells) for view in scene.views]
+    wholes = [sum(map(_is_whole, side)) for side in sides]
+    side = sides[wholes[1] > wholes[0] if any(wholes) else len(rows) < len(columns)]
+    view = side[0].view
+    per_row = [amounts.row for amounts in side]
     taken = {view.cell(*cell)[1] for cell in cells}
-    ids = id_column(view, taken, sorted(by_row), line_id_scores(view), alpha)
+    ids = id_column(view, taken, sorted(set(per_row)), line_id_scores(view), alpha)
     by_column: dict[int, list[Amounts]] = defaultdict(list)
-    for row, samples in by_row.items():
-        for amounts in samples:
-            if ids is not None and len(samples) == 1 and (name := sample_name(view, (row, ids))):
-                amounts.sample = name
-                amounts.place.id_cell = view.cell(row, ids)
-            by_column[view.cell(*amounts.cells[0])[1]].append(amounts)
+    for amounts in side:
+        if ids is not None and (name := sample_name(view, (amounts.row, ids))):
+            amounts.sample, amounts.place.id_cell = name, view.cell(amounts.row, ids)
+        by_column[view.cell(*amounts.cells[0])[1]].append(amounts)
     for column, samples in by_column.items():
-        yield Series(samples, view.grid[0][column].text, open=samples)
+        closed = [amounts for amounts in samples if _is_whole(amounts)]
+        series = Series(samples, view.grid[0][column].text, partial=1 - len(closed) / len(samples))
+        series.complete = [as_printed(scene, series, a, 1 - series.partial) for a in closed]
+        series.open = [amounts for amounts in samples if not _is_whole(amounts)]
+        yield series
 
 
-def symbol_series(scene: Scene, placeholders: set[str]) -> Iterator[Series]:
+def symbol_series(scene: Scene) -> Iterator[Series]:
     """A column headed R whose cells are elements, for a template such as 25R2O-75SiO2."""
     for view in scene.views:
         for column, header in enumerate(view.grid[0]):
-            if not placeholders.intersection(
-                header.text.replace("(", " ").replace(")", " ").split()
-            ):
+            generic = header.constituent and header.constituent[0] in "MR"
+            if not generic and PLACEHOLDERS.isdisjoint(re.findall(r"\w+", header.text)):
                 continue
             rows = [r for r in range(1, len(view.grid)) if view.grid[r][column].constituent]
             samples = [_start(scene, view, row, column) for row in rows]
@@ -60,10 +62,27 @@ def symbol_series(scene: Scene, placeholders: set[str]) -> Iterator[Series]:
                 yield Series(samples, header.text, open=samples)
 
 
+def _samples(scene: Scene, view: View, cells: list[Cell]) -> list[Amounts]:
+    """Cells of one row belong together until a name repeats."""
+    samples: list[Amounts] = []
+    for row, column in sorted(view.cell(*cell) for cell in cells):
+        given = dict(view.grid[row][column].given)
+        if not samples or samples[-1].row != row or samples[-1].values.keys() & given.keys():
+            samples.append(_start(scene, view, row, column))
+        samples[-1].place.add(view.cell(row, column), view.cell(row, column))
+        samples[-1].values |= given
+    return samples
+
+
+def _is_whole(amounts: Amounts) -> bool:
+    named = len(amounts.values) > 1 and not amounts.values.keys() & VARIABLES
+    return named and whole(amounts.total, 0.03) == 100
+
+
 def _start(scene: Scene, view: View, row: int, column: int) -> Amounts:
     amounts = Amounts(view, row, Place(view.transposed), belief=view.belief(row, column))
     above = [view.cell(r, column) for r in (row, *range(min(row, 3)))]
-    if stated := scene.units.in_cells(above):
+    if stated := scene.units.in_cells(above) or scene.units.in_notes():
         amounts.basis = stated[0]
         amounts.context.append(stated[1])
     return amounts

@@ -1,7 +1,8 @@
 """Splits a block's columns into groups, each of which holds one composition per row."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from itertools import pairwise
 
 from matie.chemistry.composition_meaning import whole
 from matie.chemistry.elements import ELEMENTS
@@ -17,103 +18,112 @@ MAX_SEARCHED_COLUMNS = 40
 def group_columns(view: View, block: Block) -> list[list[Column]]:
     """Twin columns (nominal and analysed, mol% and wt%, one sample and the next) part here."""
     usable = [column for column in block.columns if column.measure in ("", "ppm")]
-    variables = [
-        column for column in usable if column.label.variable and not column.label.constituent
-    ]
-    constituents = [column for column in usable if column not in variables]
+    variables = [column for column in usable if not column.label.constituent]
+    constituents = [column for column in usable if column.label.constituent]
     groups = [
         part
-        for qualified in _by_qualifiers(constituents)
+        for qualified in _by_qualifiers(_without_symbols(view, block, constituents))
         for repeat in _by_repeats(qualified)
         for part in _by_totals(view, block, repeat)
     ]
-    return [*groups, variables] if variables else groups
+    return groups + (_by_repeats(variables) if variables else [])
 
 
-def share_whole(
-    view: View, block: Block, columns: Sequence[Column], tolerance: float = 0.02
-) -> float:
+def _share_whole(view: View, block: Block, columns: Sequence[Column], tolerance: float) -> float:
     """The share of rows in which `columns` add up to 100 or to 1."""
-    indices = [column.index for column in columns if column.measure != "ppm"] + block.rest
-    rows = [[view.grid[r][c] for c in indices] for r in block.rows[:SAMPLE_ROWS]]
-    totals = [
-        100
-        if any(cell.balance for cell in row)
-        else sum(cell.quantity.value or 0 for cell in row if cell.quantity)
-        for row in rows
-    ]
-    totals = [total for total in totals if total]
-    return sum(bool(whole(total, tolerance)) for total in totals) / (len(totals) or 1)
+    indices = [column.index for column in columns if column.measure != "ppm"] + block.losses
+    totals = []
+    for row in block.rows[:SAMPLE_ROWS]:
+        cells = [view.grid[row][index] for index in indices]
+        total = sum(cell.quantity.value or 0 for cell in cells if cell.quantity)
+        totals.append(100 if any(cell.balance for cell in cells) else total)
+    return sum(bool(whole(total, tolerance)) for total in totals) / (sum(map(bool, totals)) or 1)
+
+
+def _split(columns: list[Column], key: Callable[[Column], Hashable]) -> list[list[Column]]:
+    groups = defaultdict(list)
+    for column in columns:
+        groups[key(column)].append(column)
+    return list(groups.values())
+
+
+def _is_element(column: Column) -> bool:
+    return column.name in ELEMENTS
+
+
+def _without_symbols(view: View, block: Block, columns: list[Column]) -> list[Column]:
+    """Beside compounds, K or C is seldom an element: it must be headed as the compounds are."""
+    compounds = [column for column in columns if not _is_element(column)]
+    if len(compounds) < 2 or len(compounds) == len(columns):
+        return columns
+    headings = {(column.parent_text, column.basis) for column in compounds}
+    first, last = compounds[0].index, compounds[-1].index
+    exact = _share_whole(view, block, compounds, 0.001) >= 0.5
+
+    def belongs(column: Column) -> bool:
+        if not _is_element(column) or column.basis or column.measure or first < column.index < last:
+            return True
+        alike = (column.parent_text, column.basis) in headings
+        return alike and (
+            not exact or len(column.name) > 1 or view.columns[column.index][Line.CONSTITUENT] > 0.9
+        )
+
+    return [column for column in columns if belongs(column)]
 
 
 def _by_qualifiers(columns: list[Column]) -> list[list[Column]]:
     """A column that states no basis or determination goes with its neighbours, if they agree."""
     bases = {column.basis for column in columns} - {None}
-    names = Counter((column.label.constituent, column.basis) for column in columns)
+    names = Counter((column.name, column.basis) for column in columns)
     twinned = max(names.values(), default=0) > 1
-    groups: dict[object, list[Column]] = defaultdict(list)
-    for column in columns:
-        basis = column.basis if len(bases) > 1 else None
-        if column.measure == "ppm" and "wt" in bases and len(bases) > 1:
-            basis = "wt"
-        groups[basis, column.determination if twinned else None].append(column)
-    return list(groups.values())
+
+    def key(column: Column) -> Hashable:
+        basis = "wt" if column.measure == "ppm" and "wt" in bases else column.basis
+        return basis if len(bases) > 1 else None, column.determination if twinned else None
+
+    return _split(columns, key)
 
 
 def _by_repeats(columns: list[Column]) -> list[list[Column]]:
-    names = [column.label.constituent for column in columns]
+    names = [column.name for column in columns]
     if len(set(names)) == len(names):
         return [columns]
-    by_parent: dict[str, list[Column]] = defaultdict(list)
-    for column in columns:
-        by_parent[column.parent_text].append(column)
-    if len(by_parent) > 1 and all(
-        len({column.label.constituent for column in group}) == len(group)
-        for group in by_parent.values()
-    ):
-        return list(by_parent.values())
-    if any(a == b for a, b in zip(names, names[1:], strict=False)):
+    by_parent = _split(columns, lambda column: column.parent_text)
+    if all(len({column.name for column in group}) == len(group) for group in by_parent):
+        return by_parent
+    if any(a == b for a, b in pairwise(names)):
         if len(set(Counter(names).values())) > 1 or len(set(names)) == 1:
             return [[column] for column in columns]
-        interleaved: dict[int, list[Column]] = defaultdict(list)
-        for index, column in enumerate(columns):
-            interleaved[names[:index].count(names[index])].append(column)
-        return list(interleaved.values())
+        return _split(columns, lambda column: names[: columns.index(column)].count(column.name))
     runs: list[list[Column]] = [[]]
     for column in columns:
-        if any(column.label.constituent == other.label.constituent for other in runs[-1]):
+        if any(column.name == other.name for other in runs[-1]):
             runs.append([])
         runs[-1].append(column)
     return runs
 
 
 def _by_totals(view: View, block: Block, columns: list[Column]) -> list[list[Column]]:
-    """Leaves out columns that only look like constituents, such as K for the bulk modulus."""
-    believed = [c for c in columns if view.columns[c.index][Line.CONSTITUENT] > 0.5]
-    if len(columns) < 2 or share_whole(view, block, columns) >= 0.5:
+    """Where the columns do not make a whole, looks for some that do."""
+    if len(columns) < 2 or _share_whole(view, block, columns, 0.02) >= 0.5:
         return [columns]
-    compounds = [c for c in columns if c.label.constituent not in ELEMENTS]
-    by_parent: dict[str, list[Column]] = defaultdict(list)
-    for column in columns:
-        by_parent[column.parent_text].append(column)
-    options = [*by_parent.values(), compounds, believed]
-    if len(columns) <= MAX_SEARCHED_COLUMNS and share_whole(view, block, columns, 0.12) < 0.5:
+    believed = [c for c in columns if view.columns[c.index][Line.CONSTITUENT] > 0.5]
+    options = [*_split(columns, lambda c: c.parent_text), *_split(columns, _is_element), believed]
+    if len(columns) <= MAX_SEARCHED_COLUMNS and _share_whole(view, block, columns, 0.12) < 0.5:
         for size in range(len(columns) - 1, 1, -1):
             options += [columns[:size], columns[-size:]]
     for option in options:
-        if 1 < len(option) < len(columns) and share_whole(view, block, option, 0.005) >= 0.5:
+        if 1 < len(option) < len(columns) and _share_whole(view, block, option, 0.005) >= 0.5:
             others = [column for column in columns if column not in option]
-            if len(others) > 1 and share_whole(view, block, others) >= 0.5:
+            if len(others) > 1 and _share_whole(view, block, others, 0.02) >= 0.5:
                 return [option, others]
-            if option is not compounds and all(_is_dopant(view, block, c, option) for c in others):
-                return [columns]
-            return [option]
+            return [columns if all(_is_dopant(c, option) for c in others) else option]
     adjacent = columns[-1].index - columns[0].index < len(columns)
     return [columns if adjacent or not believed else believed]
 
 
-def _is_dopant(view: View, block: Block, column: Column, base: list[Column]) -> bool:
-    """A compound next to the base's columns and under the same heading is added in excess."""
+def _is_dopant(column: Column, base: list[Column]) -> bool:
+    """A constituent next to the base's columns and under the same heading is added in excess."""
     beside = base[0].index - 4 <= column.index <= base[-1].index + 4
-    same_kind = (column.label.constituent in ELEMENTS) == (base[0].label.constituent in ELEMENTS)
-    return beside and same_kind and column.parent_text == base[0].parent_text
+    alike = _is_element(column) == _is_element(base[0]) or bool(column.basis)
+    return beside and alike and column.parent_text == base[0].parent_text

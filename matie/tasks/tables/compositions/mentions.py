@@ -25,6 +25,7 @@ _CHOICES = re.compile(
     rf"\b({alternatives(PLACEHOLDERS)}) ?(?:=|:| is | being ) ?"
     rf"({_ELEMENT}(?:(?:,? and |,? or |[,;/] ?){_ELEMENT})*)"
 )
+_MATERIAL = re.compile(r" (?:[a-z]+ ){0,2}(?:glass|alloy|system|film|melt|liquid|sample|ribbon)")
 _SENTENCE_END = re.compile(r"\. (?=[A-Z])")
 _METHODS = re.compile(r"experiment|method|prepar|synthes|material|sample|procedure", re.I)
 
@@ -84,7 +85,7 @@ class PaperMentions:
 
     @cached_property
     def in_text(self) -> list[Mention]:
-        return [
+        mentions = (
             _mention(
                 expression,
                 text,
@@ -95,18 +96,20 @@ class PaperMentions:
             for block, text in zip(self.document.blocks, self._texts, strict=True)
             for expression in find_expressions(text)
             if _is_telling(expression)
-        ]
+        )
+        return [mention for mention in mentions if not _is_bond(mention)]
 
     @cached_property
     def in_cells(self) -> list[Mention]:
-        return [
+        mentions = (
             _mention(expression, cell.text, table.cite([(r, c)]), "cell", table.index)
             for table, grid in zip(self.document.tables, self._grids, strict=True)
             for r, row in enumerate(grid)
             for c, cell in enumerate(row)
             for expression in cell.expressions
             if _is_telling(expression)
-        ]
+        )
+        return [mention for mention in mentions if not _is_bond(mention)]
 
     @cached_property
     def by_meaning(self) -> list[list[Mention]]:
@@ -159,8 +162,19 @@ def _is_telling(expression: Expression) -> bool:
     """False for the everyday formulas and lone amounts that say nothing of a whole sample."""
     if expression.kind == "formula":
         fractional = any(share.amount.at({}) % 1 for share in expression.meaning.shares)
-        return bool(expression.variables) or fractional
+        varying = sum(bool(share.amount.variables) for share in expression.meaning.shares)
+        return fractional or varying > 1 or (varying == 1 and len(expression.names) > 2)
     return expression.kind != "single"
+
+
+def _is_bond(mention: Mention) -> bool:
+    """Ge-S is a system only where the text calls it one. Otherwise it is a bond or a pair."""
+    expression = mention.expression
+    if expression.kind != "system":
+        return False
+    if not all(name in ELEMENTS or name in PLACEHOLDERS for name in expression.names):
+        return len(expression.names) < 2
+    return not _MATERIAL.match(mention.after) and not re.search("system $", mention.before)
 
 
 def _place(block: Block) -> str:

@@ -68,7 +68,7 @@ def read_series(
             heading = " ".join(f"{c.parent_text} {c.label.text}" for c in columns[:1])
             series = Series(rows, heading, probability(partial_weights, features))
             if variables or len(columns) == 1:
-                series.open = rows
+                series.open = [row for row in rows if row.values]
             else:
                 _read_complete(scene, series)
             yield series
@@ -141,6 +141,7 @@ def as_printed(scene: Scene, series: Series, row: Amounts, share_closed: float) 
         sample=row.sample,
         complete=complete,
         context=context,
+        extras={"LOI": f"{row.loss:g}%"} if row.loss else {},
         bounds=bounds,
         uncertainties={name: round(x * scale, 6) for name, x in row.uncertainties.items()},
     )

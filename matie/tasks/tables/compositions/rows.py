@@ -12,6 +12,7 @@ from matie.tasks.tables.compositions.candidate import Place
 from matie.tasks.tables.compositions.cells import Reading, read_cell
 from matie.tasks.tables.compositions.samples import bind_placeholders, sample_name
 from matie.tasks.tables.compositions.scene import Scene
+from matie.tasks.tables.compositions.solver import VARIABLES
 from matie.tasks.tables.compositions.structure import Line, View
 
 _STATISTIC = re.compile(
@@ -36,7 +37,7 @@ class Amounts:
     bounds: dict[str, Bound] = field(default_factory=dict)
     uncertainties: dict[str, float] = field(default_factory=dict)
     balance: str | None = None
-    rest: float = 0.0
+    loss: float = 0.0
     unread: int = 0
     belief: float = 0.0
     basis: Basis | None = None
@@ -50,7 +51,7 @@ class Amounts:
 
     @property
     def total(self) -> float:
-        return sum(self.values.values()) + self.rest
+        return sum(self.values.values()) + self.loss
 
 
 Qualifiers = tuple[Basis | None, Determination | None]
@@ -93,12 +94,11 @@ def read_rows(
 def _read(view: View, block: Block, row: int, columns: list[Column], side: int | None) -> Amounts:
     amounts = Amounts(view, row, Place(view.transposed))
     for column in columns:
-        name = column.label.constituent or column.label.variable
-        assert name
+        name = _choose_name(view, row, column.name)
         cell = _side(view.grid[row][column.index], side)
         quantity = cell.quantity
         if quantity is None and not cell.balance:
-            amounts.unread += not cell.absent
+            amounts.unread += not cell.absent and not cell.given
             continue
         amounts.place.add(view.cell(row, column.index), view.cell(*column.header))
         if column.label.constituent and column.label.variable:
@@ -118,11 +118,34 @@ def _read(view: View, block: Block, row: int, columns: list[Column], side: int |
             amounts.values[name] = quantity.value
             if quantity.uncertainty and quantity.value:
                 amounts.uncertainties[name] = quantity.uncertainty
-    rest = (view.grid[row][c].quantity for c in block.rest)
-    amounts.rest = sum(quantity.value or 0 for quantity in rest if quantity)
+    losses = (view.grid[row][c].quantity for c in block.losses)
+    amounts.loss = sum(quantity.value or 0 for quantity in losses if quantity)
+    if amounts.cells and columns[0].label.constituent:
+        _add_self_naming(amounts, columns)
     constituent = sum(view.columns[c.index][Line.CONSTITUENT] for c in columns) / len(columns)
     amounts.belief = min(view.rows[row][Line.COMPOSITION], constituent)
     return amounts
+
+
+def _choose_name(view: View, row: int, name: str) -> str:
+    """Under "Al2O3, La2O3 or MgO", the sample LaMW holds La2O3. Otherwise all stay in the name."""
+    options = re.split(r"/(?=[A-Z])", name)
+    if len(options) == 1:
+        return name
+    sample = " ".join(cell.text for cell in view.grid[row][:2] if not cell.is_amount)
+    named = [o for o in options if (cation := re.match("[A-Z][a-z]?", o)) and cation[0] in sample]
+    return named[0] if len(named) == 1 else name
+
+
+def _add_self_naming(amounts: Amounts, columns: list[Column]) -> None:
+    """Cells such as "12 TiO2" among or beside the columns, if they bring the total nearer 100."""
+    view, row = amounts.view, amounts.view.grid[amounts.row]
+    for index in range(max(columns[0].index - 1, 0), min(columns[-1].index + 3, len(row))):
+        given = {n: x for n, x in row[index].given if n not in {*amounts.values, *VARIABLES}}
+        total = amounts.total
+        if given and total > 2 and abs(total + sum(given.values()) - 100) < abs(total - 100):
+            amounts.values |= given
+            amounts.place.add(view.cell(amounts.row, index), view.cell(amounts.row, index))
 
 
 def _side(cell: Reading, side: int | None) -> Reading:

@@ -1,11 +1,12 @@
 """The SCC extractor: compositions written out in one cell (DiSCoMaT, section 6.2)."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from matie.chemistry.composition import Expression
-from matie.chemistry.elements import NON_METALS
+from matie.chemistry.composition import Expression, find_expressions
+from matie.chemistry.elements import ELEMENTS, NON_METALS
+from matie.chemistry.formula import parse_formula
 from matie.schema import Cell
 from matie.tasks.tables.compositions.candidate import Candidate, Place, log_odds
 from matie.tasks.tables.compositions.cells import Reading
@@ -28,15 +29,12 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
         if (expressions := [e for e in cell.expressions if _form(e, cell)])
     }
     if not found:
-        return list(_ratio_cells(scene))
+        return []
     rows, columns = (Counter(cell[axis] for cell in found) for axis in (0, 1))
     transposed = max(rows.values()) > max(columns.values()) or (len(found) == 1 and 0 in rows)
     view = scene.views[transposed]
     cells = {view.cell(*cell): expressions for cell, expressions in found.items()}
     lines = Counter(column for _, column in cells)
-    telling = Counter(
-        c for (r, c), listed in cells.items() if _form(listed[0], view.grid[r][c]) != "compound"
-    )
     ids = id_column(view, lines, sorted({row for row, _ in cells}), view.id_columns, alpha)
     candidates = []
     for (row, column), expressions in cells.items():
@@ -61,13 +59,10 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
                 "scc sample header": float(bool(_SAMPLES.search(header))),
                 "scc among others": float(len(expressions) > 1),
                 "scc partly read": float(_is_partly_read(expression, reading)),
-                "scc compound in a list of blends": float(
-                    form == "compound" and telling[column] > 0
-                ),
             }
             at = view.cell(row, column)
             candidate = Candidate("SCC", Place(transposed, [at], [at]), amounts, evidence)
-            candidate.additions = dict(expression.meaning.additions)
+            candidate.extras = dict(expression.meaning.additions)
             _qualify(candidate, scene, view, (row, column), expression)
             if ids is not None and (name := sample_name(view, (row, ids))):
                 candidate.sample = name
@@ -77,7 +72,41 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
                 label = label or _LABEL_AFTER.fullmatch(reading.text[expression.end :])
                 candidate.sample = label[1] if label else None
             candidates.append(candidate)
-    return candidates
+    return _with_end_members(candidates, scene, view, ids)
+
+
+def _with_end_members(
+    candidates: list[Candidate], scene: Scene, view: View, ids: int | None
+) -> list[Candidate]:
+    """A plain compound is a composition only in a line of blends that contain it."""
+    blends = [c for c in candidates if "scc compound" not in c.evidence]
+    by_line: dict[int, list[Candidate]] = defaultdict(list)
+    for candidate in blends:
+        by_line[view.cell(*candidate.cells[0])[1]].append(candidate)
+    for column, line in by_line.items():
+        names = Counter(name for candidate in line for name in candidate.constituents)
+        for row, cells in enumerate(view.grid):
+            name, at = cells[column].constituent, view.cell(row, column)
+            if (
+                name
+                and (amounts := _end_member(name, names))
+                and cells[column].text.startswith(name)
+            ):
+                shared = {
+                    k: v for k, v in line[0].evidence.items() if k.endswith(("network", "header"))
+                }
+                pure = Candidate(
+                    "SCC",
+                    Place(view.transposed, [at], [at]),
+                    amounts,
+                    {"scc end member": 1.0, **shared},
+                )
+                pure.basis = line[0].basis if len(amounts) == 1 else "mol"
+                if ids is not None and (sample := sample_name(view, (row, ids))):
+                    pure.sample, pure.place.id_cell = sample, view.cell(row, ids)
+                blends.append(pure)
+    read = {candidate.cells[0] for candidate in blends}
+    return blends + [c for c in candidates if c.cells[0] not in read]
 
 
 def _form(expression: Expression, cell: Reading) -> str | None:
@@ -89,7 +118,7 @@ def _form(expression: Expression, cell: Reading) -> str | None:
     if kind == "single":
         return "pure" if expression.percent else None
     printed = cell.text[expression.start : expression.end]
-    if not re.search("[a-z]|O", printed) and not expression.whole:
+    if _is_code(printed, expression):
         return None
     if kind in ("alloy", "mixture"):
         return "whole" if expression.whole else "ratio" if sum(counts) < 30 else "unbalanced"
@@ -98,11 +127,35 @@ def _form(expression: Expression, cell: Reading) -> str | None:
     if any(count % 1 for count in counts) and len(names) > 2:
         return "formula"
     metals = [name for name in names if name not in NON_METALS]
-    if len(metals) == len(names) > 3 and sum(len(name) == 2 for name in names) > 2:
+    if (
+        len(metals) == len(names) > 3
+        and sum(len(name) == 2 for name in names) > 2
+        and "Na" not in names
+    ):
         return "formula"
     if sum(counts) > 50 and len(names) > 2:
         return "unbalanced"
     return "compound" if cell.constituent or len(printed) > 0.6 * len(cell.text) else None
+
+
+def _is_code(printed: str, expression: Expression) -> bool:
+    """Sample codes that parse by chance: FP100, NC2S, 0.5Tb-0.5Eu and NaSiO-5Al."""
+    if not re.search("[a-z]|O", printed):
+        return not expression.whole or len(re.findall(r"[A-Z] ?[\d.]+", printed)) < 2
+    elements = sum(name in ELEMENTS for name in expression.names)
+    if expression.kind == "mixture":
+        return elements == len(expression.names) and expression.whole != 100
+    return expression.kind == "ratio" and elements > 0
+
+
+def _end_member(name: str, neighbours: Counter[str]) -> dict[str, float] | None:
+    """SiO2 listed among silicate blends is pure SiO2; As2S3 among As40Se60 is read by element."""
+    if name in neighbours:
+        return {name: 100.0}
+    atoms = parse_formula(name) or {}
+    if len(atoms) > 1 and atoms.keys() <= neighbours.keys():
+        return {element: round(100 * x / sum(atoms.values()), 6) for element, x in atoms.items()}
+    return None
 
 
 def _is_partly_read(expression: Expression, cell: Reading) -> bool:
@@ -133,29 +186,31 @@ def _qualify(
     candidate.determination = next(filter(None, determinations), scene.units.determination)
 
 
-def _ratio_cells(scene: Scene) -> Iterator[Candidate]:
-    """Cells such as "70:20:10" under a header such as "SiO2:Na2O:CaO"."""
-    for view in scene.views:
-        for top, headers in enumerate(view.grid[:3]):
-            for column, header in enumerate(headers):
-                systems = [e for e in header.expressions if e.kind == "system"]
-                if len(systems) != 1 or systems[0].placeholders:
-                    continue
-                names = systems[0].names
-                for row in range(top + 1, len(view.grid)):
-                    text = view.grid[row][column].text
-                    parts = (
-                        [*map(float, re.split("[-:/]", text))] if _RATIOS.fullmatch(text) else []
+def ratio_compositions(scene: Scene) -> Iterator[Candidate]:
+    """Cells such as "70:20:10", whose names a system gives: over them, beside them or in the caption."""
+    in_caption = [e for e in find_expressions(scene.table.caption) if e.kind == "system"]
+    for r, row in enumerate(scene.grid):
+        for c, cell in enumerate(row):
+            if not _RATIOS.fullmatch(cell.text):
+                continue
+            parts = [*map(float, re.split("[-:/]", cell.text))]
+            is_whole = abs(sum(parts) - 100) < 1
+            near = [(r, k) for k in range(c - 1, max(c - 3, -1), -1)]
+            near += [(k, c) for k in range(min(r, 3))] + [(r, 0)]
+            options = [(e, at) for at in near for e in scene.grid[at[0]][at[1]].expressions]
+            options += [(e, (r, c)) for e in in_caption if is_whole]
+            for system, at in options:
+                if system.kind == "system" and len(system.names) == len(parts) and sum(parts):
+                    if system.placeholders or (not is_whole and "-" in cell.text):
+                        break
+                    shares = zip(system.names, parts, strict=True)
+                    amounts = {name: round(100 * x / sum(parts), 6) for name, x in shares if x}
+                    transposed = at[0] == r and at[1] == 0 and c > 2
+                    evidence = {"scc listed whole" if is_whole else "scc listed ratio": 1.0}
+                    candidate = Candidate(
+                        "SCC", Place(transposed, [(r, c)], [at]), amounts, evidence
                     )
-                    if len(parts) != len(names) or not (total := sum(parts)):
-                        continue
-                    amounts = {
-                        n: round(100 * x / total, 6) for n, x in zip(names, parts, strict=True) if x
-                    }
-                    form = "listed whole" if abs(total - 100) < 1 else "listed ratio"
-                    place = Place(
-                        view.transposed, [view.cell(row, column)], [view.cell(top, column)]
-                    )
-                    candidate = Candidate("SCC", place, amounts, {f"scc {form}": 1.0})
-                    _qualify(candidate, scene, view, (row, column), systems[0])
+                    view = scene.views[transposed]
+                    _qualify(candidate, scene, view, view.cell(r, c), system)
                     yield candidate
+                    break

@@ -86,7 +86,7 @@ def _records(mention: Mention, paper: PaperMentions, extractor: str) -> Iterator
                 basis=mention.basis,
                 constituents=amounts,
                 determination=determinations[0] if len(determinations) == 1 else None,
-                additions=dict(expression.meaning.additions),
+                extras=dict(expression.meaning.additions),
             )
 
 

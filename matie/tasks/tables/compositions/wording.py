@@ -12,14 +12,14 @@ WEIGHT = (
 )
 MOLAR = (
     rf"(?:(?<![a-z])(?:mol|mole|molar|at|atom|atomic|cation|cat){_PER_CENT}|\ba/o\b|at\.\(ion\)%"
-    r"|\batom \(%\)|(?:%|per ?cent)\.? ?\(?(?:in |by )?(?:mol|mole|molar|atom|atomic|at(?! \w))\b"
+    r"|\batom \(%\)|(?:%|per ?cent)\.? ?\(?(?:in |by )?(?:mol|mole|molar|atom|atomic|at(?! [a-z\d]{3}| \d))\b"
     r"|\((?:in )?(?:mol|moles?|molar)\.?\)|\b(?:molar|atomic) (?:composition|concentration)s?"
     r"|\b(?:by|in) mol(?:es?)?\b)"
 )
 BASIS = re.compile(rf"(?P<wt>{WEIGHT})|(?P<mol>{MOLAR})", re.I)
 DETERMINATION = re.compile(
     r"\b(?:(?P<nominal>nominal(?:ly)?|nom|batch(?:ed)?|target(?:ed)?|theor(?:etical|y)?|expected"
-    r"|design(?:ed)?|intended|starting|initial|calc(?:ulated)?)"
+    r"|design(?:ed)?|intended|starting|by synthesis|initial|calc(?:ulated)?)"
     r"|(?P<analysed>anal(?:y[sz]ed|ys[ie]s|ytical)?|measured|meas|exp(?:erimental|t)?|actual|real"
     r"|found|observed|ED[SX]+|EDAX|XRF|ICP|EPMA|WDS|microprobe))\b",
     re.I,

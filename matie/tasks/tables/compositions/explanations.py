@@ -1,0 +1,203 @@
+"""The ways in which a paper completes a row that gives only part of a composition."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from matie.chemistry.composition import Expression
+from matie.chemistry.composition_meaning import placeholders_in
+from matie.schema import Basis, Determination, Source
+from matie.tasks.tables.compositions.mentions import Mention
+from matie.tasks.tables.compositions.rows import Amounts
+from matie.tasks.tables.compositions.samples import bind_placeholders
+from matie.tasks.tables.compositions.solver import VARIABLES, constituent_for, names_of, solve
+
+Constituents = dict[str, float]
+Choices = Mapping[str, list[str]]
+
+#: More than this percentage is no dopant of a base glass.
+MAX_DOPANT = 30
+
+
+@dataclass(frozen=True)
+class Completion:
+    constituents: Constituents
+    source: Source
+    basis: Basis | None = None
+    sample: str | None = None
+    determination: Determination | None = None
+    extras: Mapping[str, str] = field(default_factory=dict)
+
+    def agrees_with(self, other: "Completion") -> bool:
+        a, b = self.constituents, other.constituents
+        return a.keys() == b.keys() and all(abs(a[name] - b[name]) < 0.02 for name in a)
+
+
+@dataclass
+class Explanation(ABC):
+    """`way` names its evidence, and `support` says how strongly the paper points to it.
+
+    `fractions` tells whether all of the series' values are at most 1.
+    """
+
+    way: str
+    support: float
+    fractions: bool
+
+    @abstractmethod
+    def complete(self, row: Amounts) -> Completion | None: ...
+
+    def percentages(self, row: Amounts) -> Constituents:
+        """Values of at most 1 are fractions, unless their header has a percent sign."""
+        cells = row.view.table.cells
+        percent = any("%" in cells[r][c] for r, c in row.place.headers + row.cells)
+        scale = 100 if self.fractions and not percent else 1
+        return {name: scale * x for name, x in row.values.items()}
+
+
+@dataclass
+class Stated(Explanation):
+    """An explanation that rests on an expression somewhere in the paper."""
+
+    mention: Mention
+    basis: Basis | None
+    choices: Choices
+
+    def complete(self, row: Amounts) -> Completion | None:
+        if not (constituents := self._constituents(row, self.mention.expression)):
+            return None
+        extras = dict(self.mention.expression.meaning.additions)
+        return Completion(constituents, self.mention.source, self.basis, extras=extras)
+
+    @abstractmethod
+    def _constituents(self, row: Amounts, expression: Expression) -> Constituents | None: ...
+
+    def _symbols(self, row: Amounts, expression: Expression) -> dict[str, str]:
+        if not expression.placeholders:
+            return {}
+        generic = [name for name in expression.names if placeholders_in(name)]
+        new = [name for name in row.values if name not in {*VARIABLES, *expression.names}]
+        if len(generic) == len(new) == 1 and _has_form(new[0], generic[0]):
+            return {generic[0]: new[0]}  # The header Li2O names the template's M2O.
+        return bind_placeholders(row.view, row.row, expression.names, self.choices)
+
+
+@dataclass
+class Template(Stated):
+    """xLi2O·(100-x)V2O5, with x given, or with the amount of Li2O to solve for it."""
+
+    #: Variables that the text or the caption sets to one value.
+    fixed: Mapping[str, float] = field(default_factory=dict)
+
+    def _constituents(self, row: Amounts, expression: Expression) -> Constituents | None:
+        symbols = self._symbols(row, expression)
+        names = names_of(expression, symbols)
+        values, targets = {}, {}
+        for name, x in row.values.items():
+            if (variable := row.aliases.get(name, name)) in expression.variables:
+                in_percent = not self.fractions and _is_fraction(expression, variable)
+                values[variable] = x / 100 if in_percent else x
+            elif constituent := constituent_for(name, names):
+                targets[constituent] = self.percentages(row)[name]
+            elif name not in VARIABLES and x:
+                return None
+        if row.cells and row.values and not values and not targets:
+            return None
+        if len(expression.variables) > len(values) + len(targets):
+            values = {**self.fixed, **values}
+        if targets and not expression.variables <= values.keys():
+            solved = solve(expression, targets, values, symbols)
+            return None if solved is None else expression.amounts(solved, symbols)
+        if targets and not values and solve(expression, targets, {}, symbols) is None:
+            return None
+        return expression.amounts(values, symbols)
+
+
+@dataclass
+class System(Stated):
+    """In SiO2-Al2O3 glasses, what is not Al2O3 is SiO2."""
+
+    def _constituents(self, row: Amounts, expression: Expression) -> Constituents | None:
+        names, given = names_of(expression, self._symbols(row, expression)), {}
+        for name, x in self.percentages(row).items():
+            if name in names:
+                given[name] = x
+            elif x:
+                return None
+        missing = [name for name in names if name not in given]
+        if len(missing) != 1 or placeholders_in(missing[0]):
+            return None
+        return _with_rest(given, {missing[0]: 100})
+
+
+@dataclass
+class Base(Stated):
+    """A dopant replaces part of a base glass, unless the paper adds it in excess."""
+
+    in_excess: bool = False
+
+    def _constituents(self, row: Amounts, expression: Expression) -> Constituents | None:
+        base = expression.amounts()
+        if not base or row.values.keys() & VARIABLES or row.total > MAX_DOPANT:
+            return None
+        if self.in_excess:
+            return base | {name: x for name, x in row.values.items() if x}
+        return _with_rest(row.values, base)
+
+
+@dataclass
+class Host(Explanation):
+    """ "Lithium silicate glasses" with only Li2O given are Li2O and SiO2."""
+
+    host: str
+    source: Source
+
+    def complete(self, row: Amounts) -> Completion | None:
+        if self.host in row.values or row.values.keys() & VARIABLES:
+            return None
+        constituents = _with_rest(self.percentages(row), {self.host: 100})
+        return Completion(constituents, self.source) if constituents else None
+
+
+@dataclass
+class Known(Explanation):
+    """A row such as "40AgI" stands for the one composition, given in full elsewhere, that fits."""
+
+    known: Sequence[Completion]
+
+    def complete(self, row: Amounts) -> Completion | None:
+        if row.values.keys() & VARIABLES:
+            return None
+        given = self.percentages(row)
+        fits = [
+            entry
+            for entry in self.known
+            if all(abs(entry.constituents.get(name, 0) - x) < 0.006 for name, x in given.items())
+            and len({row.basis, entry.basis} - {None}) < 2
+        ]
+        fits = [entry for entry in fits if row.sample and entry.sample == row.sample] or fits
+        fits = [entry for entry in fits if entry.determination == row.determination] or fits
+        return fits[0] if fits and all(entry.agrees_with(fits[0]) for entry in fits) else None
+
+
+def _has_form(name: str, generic: str) -> bool:
+    """Whether Li2O is an M2O, or WO3 an MxOy."""
+    pattern = re.escape(generic)
+    for placeholder in placeholders_in(generic):
+        pattern = pattern.replace(placeholder, "[A-Z][a-z]?", 1)
+    return bool(re.fullmatch(re.sub("[xy]", r"[\\d.]*", pattern), name))
+
+
+def _is_fraction(template: Expression, variable: str) -> bool:
+    """Whether the template has a negative amount once `variable` passes 1."""
+    values = dict.fromkeys(template.variables, 0.01) | {variable: 1.2}
+    symbols = dict.fromkeys(template.placeholders, "H")
+    return template.kind != "formula" and template.amounts(values, symbols) is None
+
+
+def _with_rest(given: Constituents, rest: Constituents) -> Constituents | None:
+    if (left := 100 - sum(given.values())) < 0:
+        return None
+    found = {name: left * x / sum(rest.values()) for name, x in rest.items()} | given
+    return {name: round(x, 6) for name, x in found.items() if x > 1e-9}
