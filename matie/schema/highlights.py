@@ -24,10 +24,12 @@ class HighlightRecord(Record):
     """A selected sentence (`source`) and the sentences around it (`context`).
 
     `materials` are those named in the sentence or, failing that, in the nearest one that names
-    any. `properties` are the records whose value stands in the sentence.
+    any. `complete` is false where the screen needs a material and those sentences only refer to
+    one ("these polymers"). `properties` are the records whose value stands in the sentence.
     """
 
     screen: str
+    complete: bool = True
     triggers: tuple[Trigger, ...] = ()
     materials: tuple[str, ...] = ()
     properties: tuple[PropertyRecord, ...] = ()

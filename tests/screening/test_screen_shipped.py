@@ -69,7 +69,7 @@ def test_nearest_polymer_wins(screen):
 
 def test_unnamed_polymer_is_highlighted_but_not_selected(screen):
     found = predict(screen, "The copolymers showed a Tg of 80 °C.")
-    assert [(h.materials, h.confidence) for h in found.highlights] == [((), 0.5)]
+    assert [(h.materials, h.complete) for h in found.highlights] == [((), False)]
     assert not found.selected
 
 

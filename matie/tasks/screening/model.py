@@ -41,8 +41,8 @@ class Verdicts:
 class Screening(Records):
     """Highlights, and under each entity's name whether any sentence holds it.
 
-    `selected` says that a highlight has the whole ensemble, which one kept by a `reference` has
-    not. `verdicts` answers for single blocks, and is not printed.
+    `selected` says that a highlight is `complete`. `verdicts` answers for single blocks, and is
+    not printed.
     """
 
     model_config = ConfigDict(extra="allow", arbitrary_types_allowed=True)
@@ -117,7 +117,7 @@ class SentenceScreen(FittedModel):
         highlights = self._highlights(paper, passages) if found[self._in_sentence[0]] else ()
         return Screening(
             highlights=highlights,
-            selected=any(h.materials or not self._needs_material for h in highlights),
+            selected=any(highlight.complete for highlight in highlights),
             verdicts=Verdicts(self.entities, stage, passages),
             **found,
         )
@@ -150,7 +150,7 @@ class SentenceScreen(FittedModel):
         self, paper: Paper, sentence: Sentence, before: list[Sentence], after: list[Sentence]
     ) -> HighlightRecord | None:
         holders = dict.fromkeys(self._in_sentence, sentence)
-        confidence = 1.0
+        complete = True
         if material := self._material:
             near = [sentence, *(s for pair in zip_longest(before, after) for s in pair if s)]
             if holder := next((s for s in near if self._holds(material, s)), None):
@@ -158,8 +158,9 @@ class SentenceScreen(FittedModel):
             elif self._needs_material:
                 if not self._reference or not any(map(self._reference, near)):
                     return None
-                confidence = 0.5
+                complete = False
         triggers = [t for name, s in holders.items() for t in self.entities[name].triggers(name, s)]
+        confidence = min(self._probability(*pair) for pair in holders.items())
         source = sentence.cite()
         properties = tuple(
             record
@@ -170,11 +171,12 @@ class SentenceScreen(FittedModel):
         )
         return HighlightRecord(
             document=paper.document.path,
-            confidence=min(confidence, *(self._probability(*pair) for pair in holders.items())),
+            confidence=confidence if complete else 0.5,
             extractor=self.label,
             source=source,
             context=tuple(s.cite() for s in (*reversed(before), *after)),
             screen=self._name,
+            complete=complete,
             triggers=tuple(triggers),
             materials=tuple(
                 dict.fromkeys(t.source.quote for t in triggers if t.entity == material)
