@@ -135,6 +135,8 @@ def _in_run(run: str) -> tuple[Expression, ...]:
         readings = [_reading(parser, start.start()) for parser in parsers]
         if best := max(filter(None, readings), key=_plausibility, default=None):
             best = _with_lost_separators(run, best) or best
+            if best.kind == "single" and len(best.names) > 1:
+                continue  # A number before a bracketed composition: "Vit 106 (Zr57Nb5...)".
             position = best.end
             if len(best.names) > 1 or best.kind == "single":
                 found.append(best)
@@ -158,7 +160,9 @@ def _reading(parser: Parser, start: int) -> Expression | None:
 
 
 def _is_hydrate(mixture: Mixture) -> bool:
-    return len(mixture.terms) == 2 and mixture.terms[1].text == "H2O" and mixture.separators == "·"
+    return (
+        len(mixture.terms) == 2 and mixture.terms[1].text == "H2O" and not mixture.terms[1].percent
+    )
 
 
 def _plausibility(expression: Expression) -> tuple[int, bool, bool]:

@@ -14,6 +14,7 @@ TRAINING_MODULES = {
     "onnx",
     "onnxscript",
     "safetensors",
+    "scipy",
     "sklearn",
     "snorkel",
     "torch",

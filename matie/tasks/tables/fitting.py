@@ -61,6 +61,9 @@ def fit_confidence(
         for candidates, labels in zip(found, instance.gold, strict=True):
             if labels.materials is None:
                 continue
+            # Of a sample's nominal and analysed compositions, the labels keep only the second.
+            if any(candidate.determination == "analysed" for candidate in candidates):
+                candidates = [c for c in candidates if c.determination != "nominal"]
             for candidate in candidates:
                 right = any(same_composition(as_material(candidate), m) for m in labels.materials)
                 examples.append((candidate.evidence, right, len(candidates) ** -0.5))

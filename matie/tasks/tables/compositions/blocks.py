@@ -11,9 +11,9 @@ from matie.tasks.tables.compositions.structure import View
 
 #: Amounts whose edges are weighed when several headers of a column could name it.
 EDGE_SAMPLES = 8
-_PHYSICAL_UNIT = re.compile(
-    r"[(\[/] ?(?:[kM]?eV|[pnμm]m|Å|A|[GMk]Pa|k?J|kcal|K|°C|degC|cm|g ?/|m?g ?[lLm]|S\b|Hz|s\b)"
-)
+_TOTAL = re.compile(r"(?:totals?|sum|Σ)(?: ?\(.*\))?$", re.I)
+#: An element with its X-ray line, which is no kelvin.
+_SHELL = re.compile(r"^(?!T)[A-Z][a-z]? ?\(K\)$")
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Block:
     columns: list[Column]
     #: Columns of loss on ignition, which counts towards the total but is no constituent.
     losses: list[int]
+    totals: list[int]
     header_rows: range
     rows: list[int]
 
@@ -69,8 +70,10 @@ def find_blocks(view: View) -> list[Block]:
         if rows:
             headers = range(top, first)
             columns = _columns(view, headers, labelled, rows, blocks[0].columns if blocks else [])
-            losses = [c for c in range(len(grid[0])) if any(grid[r][c].is_loss for r in headers)]
-            blocks.append(Block(columns, losses, headers, rows))
+            stacks = list(enumerate(zip(*grid[top:first], strict=True)))
+            losses = [c for c, stack in stacks if any(cell.is_loss for cell in stack)]
+            totals = [c for c, stack in stacks if any(_TOTAL.match(cell.text) for cell in stack)]
+            blocks.append(Block(columns, losses, totals, headers, rows))
             top = rows[-1] + 1
         row = end
     return blocks
@@ -93,9 +96,8 @@ def _is_new_header(row: Sequence[Reading], columns: Sequence[int]) -> bool:
     return any(row[c].is_label for c in columns) and not _has_amounts(row, columns)
 
 
-_TWINS = re.compile(
-    r"(\d+(?:\.\d+)?|-+) ?(?:[(\[] ?(\d+(?:\.\d+)?|-+) ?[)\]]|/ ?(\d+(?:\.\d+)?|-+))"
-)
+_VALUE = r"(\d+(?:\.\d+)?(?: ?(?:±|\+-) ?[\d.]+)?|-+|n[./]? ?[adm]\.?)"
+_TWINS = re.compile(rf"{_VALUE} ?(?:[(\[] ?{_VALUE} ?[)\]]|/ ?{_VALUE})")
 
 
 def twin_values(text: str) -> tuple[str, str] | None:
@@ -150,7 +152,11 @@ def _column(view: View, header: Cell, parents: list[Cell], section: list[Cell]) 
             measure = "ppm"
         elif wording.OTHER_MEASURE.search(text):
             measure = "other"
-        elif _PHYSICAL_UNIT.search(text) and not _at(view, cell).basis:
+        elif (
+            wording.PHYSICAL_UNIT.search(text)
+            and not _at(view, cell).basis
+            and not _SHELL.search(text)
+        ):
             measure = "physical"
         if measure or _at(view, cell).basis:
             break
@@ -176,7 +182,7 @@ def _nearest_first(header: Cell, parents: list[Cell], section: list[Cell]) -> It
 
 def _qualifies(view: View, cell: Cell, rows: list[int]) -> bool:
     reading = _at(view, cell)
-    measures = (wording.PARTS_PER_MILLION, wording.OTHER_MEASURE, _PHYSICAL_UNIT)
+    measures = (wording.PARTS_PER_MILLION, wording.OTHER_MEASURE, wording.PHYSICAL_UNIT)
     spans = all(view.grid[row][cell[1]].text == reading.text for row in rows)
     alone = sum(bool(row[cell[1]].text) for row in view.grid) == 1
     says = reading.basis or reading.determination or any(m.search(reading.text) for m in measures)

@@ -36,7 +36,9 @@ _NOISE = re.compile(
     re.I,
 )
 _LIMIT = re.compile(r"(?<=[A-Za-z\d]) ?\(?(max|min)\b\.?\)?")
-_CHARGE = re.compile(r"(?: ?[1-6]? ?[+-]|[¹²³⁴⁵⁶]?[⁺⁻])$")
+_CHARGE_OR_SHELL = re.compile(
+    r"(?: ?[1-6]? ?[+-]|[¹²³⁴⁵⁶]?[⁺⁻]|[ -][KLM][αa]?1?| ?\([KLM]\)| ?[KLM]α1?)$"
+)
 _TOTAL_IRON = re.compile(r"T?(Fe2O3|FeO) ?\(?(?:T|t|tot|total)?\)?")
 _PLACEHOLDER = re.compile(alternatives(PLACEHOLDERS) + "(?![a-z])")
 _VARIABLE = re.compile(r"(?<![\w/-])([xyzX])(?![\w/-])|^([xyz])(?=[A-Z])")
@@ -64,7 +66,8 @@ _OXIDES = {
     "yttria": "Y2O3",
     "ceria": "CeO2",
 }
-_WORDLESS = {"KF", "KI", "WC", "BN", "KOH", "VC", "VN", "HF", "CO"}
+_CASELESS = re.compile(r"([a-z]{1,2}?)(\d?[of]\d?|)(?![a-z\d])", re.I)
+_WORDLESS = {"KF", "KI", "WC", "BN", "KOH", "VC", "VN"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +103,30 @@ Grid = list[list[Reading]]
 
 
 def read_table(table: Table) -> Grid:
-    return [[read_cell(text) for text in row] for row in table.cells]
+    """Headers in the wrong case ("SIO2", "fe") are put right where a line has several."""
+    grid = [[read_cell(text) for text in row] for row in table.cells]
+    edges = [[(r, c) for c in range(len(row))] for r, row in enumerate(grid[:3])]
+    edges.append([(r, 0) for r, row in enumerate(grid) if row])
+    for line in edges:
+        recased = {(r, c): _recased(grid[r][c].text) for r, c in line if not grid[r][c].is_amount}
+        changed = {
+            at: text for at, text in recased.items() if text and text != grid[at[0]][at[1]].text
+        }
+        if len(changed) > 1 and 2 * sum(map(bool, recased.values())) > len(recased):
+            for (r, c), text in changed.items():
+                grid[r][c] = read_cell(text)
+    return grid
+
+
+@lru_cache(maxsize=1 << 14)
+def _recased(text: str) -> str | None:
+    """The header with its element or oxide in the right case, if it then names a constituent."""
+    if not (match := _CASELESS.match(text)) or not (match[0].isupper() or match[0].islower()):
+        return None
+    fixed = match[1].capitalize() + match[2].upper() + text[match.end() :]
+    if match[0].lower() == "co":
+        fixed = "Co" + text[2:]
+    return fixed if read_cell(fixed).constituent else None
 
 
 @lru_cache(maxsize=1 << 16)
@@ -144,15 +170,20 @@ def constituent_name(text: str) -> str | None:
         return named
     # Typesetting slips: the digit 1 for the letter l, and 0 for O.
     text = re.sub(
-        r"^A1(?=2O3|F3|$)", "Al", re.sub(r"(?<=^[A-Z][a-z])(2?)0(?=[2-5]?$)", r"\1O", text)
+        r"^A1(?=2O3|F3|$)",
+        "Al",
+        re.sub(r"(?<=^[A-Z][a-z])(?:0(?=2?$)|(2)0(?=[35]$))", r"\1O", text),
     )
     if iron := _TOTAL_IRON.fullmatch(text):
         return iron[1]
-    if (uncharged := _CHARGE.sub("", text)) in ELEMENTS:
-        return uncharged
+    if (element := _CHARGE_OR_SHELL.sub("", text)) in ELEMENTS:
+        return element
     name = re.sub(r" (?=\d)|(?<=\d) (?=[A-Z])| (?=[(+])|(?<=\+) | (?=O(?![a-z]))", "", text)
-    parts = name.split("+")
-    if len(parts) > 1:
+    if len(parts := re.split(r"[·*]\d*", name.lstrip("23456"))) == 2 and all(
+        map(_is_compound, parts)
+    ):
+        return name.replace("*", "·")
+    if len(parts := name.split("+")) > 1:
         return name if all(part in ELEMENTS or _is_compound(part) for part in parts) else None
     return name if name in ("O2", "N2", "F2", "Cl2") or _is_compound(name) else None
 

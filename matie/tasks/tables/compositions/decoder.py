@@ -160,6 +160,9 @@ def _is_side_by_side(
     repeated = any(
         header(c.place.headers[0]) == header(candidate.place.headers[0]) for c in sure[-1:]
     )
+    repeated |= all(
+        c.place.headers == c.cells and c.kind == "MCC-PI" for c in (candidate, *sure[-1:])
+    )
     return len(candidate.cells) > 2 or (repeated and all(abs(own - other) > 1 for other in across))
 
 

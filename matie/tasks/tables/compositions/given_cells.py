@@ -51,7 +51,7 @@ def symbol_series(scene: Scene) -> Iterator[Series]:
     """A column headed R whose cells are elements, for a template such as 25R2O-75SiO2."""
     for view in scene.views:
         for column, header in enumerate(view.grid[0]):
-            generic = header.constituent and header.constituent[0] in "MR"
+            generic = any(expression.placeholders for expression in header.expressions)
             if not generic and PLACEHOLDERS.isdisjoint(re.findall(r"\w+", header.text)):
                 continue
             rows = [r for r in range(1, len(view.grid)) if view.grid[r][column].constituent]

@@ -19,7 +19,7 @@ def group_columns(view: View, block: Block) -> list[list[Column]]:
     """Twin columns (nominal and analysed, mol% and wt%, one sample and the next) part here."""
     usable = [column for column in block.columns if column.measure in ("", "ppm")]
     variables = [column for column in usable if not column.label.constituent]
-    constituents = [column for column in usable if column.label.constituent]
+    constituents = _without_derived(view, block, [c for c in usable if c.label.constituent])
     groups = [
         part
         for qualified in _by_qualifiers(_without_symbols(view, block, constituents))
@@ -49,6 +49,24 @@ def _split(columns: list[Column], key: Callable[[Column], Hashable]) -> list[lis
 
 def _is_element(column: Column) -> bool:
     return column.name in ELEMENTS
+
+
+def _without_derived(view: View, block: Block, columns: list[Column]) -> list[Column]:
+    """Leaves out "Na2O + CaO" beside both, and a column far above 100 beside percentages (Tc)."""
+
+    def too_large(column: Column) -> bool:
+        quantities = (view.grid[row][column.index].quantity for row in block.rows[:SAMPLE_ROWS])
+        values = [quantity.numbers[0] for quantity in quantities if quantity]
+        return column.measure != "ppm" and 2 * sum(x > 101 for x in values) > len(values)
+
+    names = {column.name for column in columns}
+    columns = [c for c in columns if "+" not in c.name or names.isdisjoint(c.name.split("+"))]
+    small = [column for column in columns if not too_large(column)]
+    return (
+        small
+        if len(small) < len(columns) and _share_whole(view, block, small, 0.02) >= 0.5
+        else columns
+    )
 
 
 def _without_symbols(view: View, block: Block, columns: list[Column]) -> list[Column]:
@@ -91,7 +109,7 @@ def _by_repeats(columns: list[Column]) -> list[list[Column]]:
     by_parent = _split(columns, lambda column: column.parent_text)
     if all(len({column.name for column in group}) == len(group) for group in by_parent):
         return by_parent
-    if any(a == b for a, b in pairwise(names)):
+    if sum(a == b for a, b in pairwise(names)) >= len(names) / 3:
         if len(set(Counter(names).values())) > 1 or len(set(names)) == 1:
             return [[column] for column in columns]
         return _split(columns, lambda column: names[: columns.index(column)].count(column.name))

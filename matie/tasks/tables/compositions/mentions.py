@@ -13,7 +13,7 @@ from matie.tasks.tables.compositions.cells import Grid
 from matie.text.fold import fold
 
 #: How far after an expression, and before it, its unit and its variables' values may stand.
-AFTER, BEFORE = 90, 70
+AFTER, BEFORE = 140, 70
 
 _VALUE = r"\d+(?:\.\d+)?"
 _VALUES = re.compile(
@@ -50,7 +50,7 @@ class Mention:
         """A unit in or next to the expression, or else what its notation shows."""
         if self.expression.percent and self.expression.basis:
             return self.expression.basis
-        after = wording.BASIS.search(self.after)
+        after = wording.BASIS.search(self.after[:90])
         adjacent = after and not re.search(
             r"\b(?:doped|with|containing|\+)", self.after[: after.start()]
         )

@@ -1,6 +1,7 @@
 """The MCC-CI extractor, and the partial information that it leaves to the resolver."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -9,7 +10,7 @@ from matie.chemistry.composition_meaning import whole
 from matie.chemistry.elements import ELEMENTS
 from matie.schema import Bound
 from matie.tasks.tables.compositions import wording
-from matie.tasks.tables.compositions.blocks import find_blocks
+from matie.tasks.tables.compositions.blocks import Block, Column, find_blocks
 from matie.tasks.tables.compositions.candidate import Candidate, log_odds
 from matie.tasks.tables.compositions.groups import group_columns
 from matie.tasks.tables.compositions.logistic import Features, probability
@@ -60,7 +61,13 @@ def read_series(
     for block in find_blocks(view):
         taken = {column.index for column in block.columns}
         ids = id_column(view, taken, block.rows, line_id_scores(view), alpha)
-        for columns in group_columns(view, block):
+        groups = group_columns(view, block)
+        if len(groups) > 2 and all(
+            len(group) == 1 and group[0].label.constituent for group in groups
+        ):
+            yield from _paired(scene, view, block, groups)
+            continue
+        for columns in groups:
             if not (rows := list(read_rows(scene, view, block, columns, ids))):
                 continue
             variables = sum(not column.label.constituent for column in columns)
@@ -74,14 +81,32 @@ def read_series(
             yield series
 
 
+def _paired(scene: Scene, view: View, block: Block, groups: list[list[Column]]) -> Iterator[Series]:
+    """Each sample names its own constituent beside the amount, so samples lie across this view."""
+    by_row: dict[int, list[Amounts]] = defaultdict(list)
+    for group in groups:
+        for row in read_rows(scene, view, block, group, None):
+            row.place.transposed = not view.transposed
+            row.belief = scene.views[not view.transposed].belief(group[0].index, row.row)
+            by_row[row.row] += [row] if row.values else []
+    yield from (Series(rows, "", open=rows) for rows in by_row.values() if rows)
+
+
 def _read_complete(scene: Scene, series: Series) -> None:
-    closed = [bool(row.balance or whole(row.total, 0.05)) for row in series.rows]
+    closed = [
+        bool(row.balance or whole(row.total, 0.05) or _is_totalled(row)) for row in series.rows
+    ]
     share = fmean(closed)
     for row, is_closed in zip(series.rows, closed, strict=True):
         if is_closed or share >= 0.5:
             series.complete.append(as_printed(scene, series, row, share))
         else:
             series.open.append(row)
+
+
+def _is_totalled(row: Amounts) -> bool:
+    """Whether the table's own total confirms a sum that is not 100."""
+    return row.total > 80 and abs((row.printed_total or 0) - row.total) < 0.3
 
 
 def as_printed(scene: Scene, series: Series, row: Amounts, share_closed: float) -> Candidate:
@@ -105,7 +130,7 @@ def as_printed(scene: Scene, series: Series, row: Amounts, share_closed: float) 
             form = "excessive"
     elif whole(total, 0.05) == 1 and (share_closed >= 0.5 or not in_percent) and not bounds:
         form, scale = "whole", 100 / total
-    elif whole(total, 0.05) == 100:
+    elif whole(total, 0.05) == 100 or _is_totalled(row):
         form = "whole"
     elif wording.RATIO.search(words) and "%" not in words and total and not bounds:
         form, scale = "ratio", 100 / total

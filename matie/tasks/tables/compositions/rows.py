@@ -38,6 +38,7 @@ class Amounts:
     uncertainties: dict[str, float] = field(default_factory=dict)
     balance: str | None = None
     loss: float = 0.0
+    printed_total: float | None = None
     unread: int = 0
     belief: float = 0.0
     basis: Basis | None = None
@@ -74,6 +75,11 @@ def read_rows(
             continue
         own = [(_filled(view, block, row, c), c) for c in reversed(others)]
         if any(wording.OTHER_MEASURE.search(view.grid[r][c].text) for r, c in own + section):
+            continue
+        labels = (view.grid[r][c] for r, c in own)
+        if len(columns) == 1 and any(
+            wording.PHYSICAL_UNIT.search(c.text) and not c.is_amount and not c.basis for c in labels
+        ):
             continue
         for side, meaning in enumerate(twins or [(None, None)]):
             amounts = _read(view, block, row, columns, side if twins else None)
@@ -118,6 +124,8 @@ def _read(view: View, block: Block, row: int, columns: list[Column], side: int |
             amounts.values[name] = quantity.value
             if quantity.uncertainty and quantity.value:
                 amounts.uncertainties[name] = quantity.uncertainty
+    totals = (view.grid[row][c].quantity for c in block.totals)
+    amounts.printed_total = next((quantity.value for quantity in totals if quantity), None)
     losses = (view.grid[row][c].quantity for c in block.losses)
     amounts.loss = sum(quantity.value or 0 for quantity in losses if quantity)
     if amounts.cells and columns[0].label.constituent:
@@ -161,11 +169,18 @@ def _twin_meanings(
 ) -> list[Qualifiers] | None:
     """What the first and second value of "70 (71.2)" are, if such cells hold two compositions."""
     pairs = [twin_values(view.grid[r][c.index].text) for r in block.rows for c in columns]
-    numbers = [(float(a), float(b)) for a, b in filter(None, pairs) if "-" not in a + b]
-    if not numbers or sum(b for _, b in numbers) < 0.6 * sum(a for a, _ in numbers):
+    quantities = ([read_cell(text).quantity for text in pair] for pair in filter(None, pairs))
+    numbers = [(a.value or 0, b.value or 0) for a, b in quantities if a and b]
+    if (
+        not numbers
+        or not 0.6 < sum(b for _, b in numbers) / (sum(a for a, _ in numbers) or 1) < 1.7
+    ):
         return None
-    headers = (view.grid[r][columns[0].index].text for r in block.header_rows)
-    text = f"{' '.join(headers)}. {scene.units.notes_text}"
+    decimals = ["." in first and "." not in second for first, second in filter(None, pairs)]
+    if all(decimals) and len(decimals) > 2:  # 57.72 (98) is an uncertainty in the last places.
+        return None
+    header = " ".join(view.grid[r][columns[0].index].text for r in block.header_rows)
+    text = f"{header}. {scene.units.notes_text}"
     # What the clause on brackets names is the second value.
     clauses = re.split(r"[,;]|\. ", text)
     bracketed = " ".join(clause for clause in clauses if _BRACKETS.search(clause))
@@ -176,6 +191,9 @@ def _twin_meanings(
         second = second_bases[-1] if second_bases else bases[1]
         return [("mol" if second == "wt" else "wt", None), (second, None)]
     kinds, second_kinds = wording.determinations_in(text), wording.determinations_in(bracketed)
+    second_kinds = second_kinds or wording.determinations_in(
+        " ".join(re.findall(r"\(.*?\)", header))
+    )
     if second_kinds or len(kinds) == 2:
         kind = second_kinds[-1] if second_kinds else kinds[1]
         return [(None, "nominal" if kind == "analysed" else "analysed"), (None, kind)]

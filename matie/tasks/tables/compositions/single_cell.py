@@ -9,7 +9,7 @@ from matie.chemistry.elements import ELEMENTS, NON_METALS
 from matie.chemistry.formula import parse_formula
 from matie.schema import Cell
 from matie.tasks.tables.compositions.candidate import Candidate, Place, log_odds
-from matie.tasks.tables.compositions.cells import Reading
+from matie.tasks.tables.compositions.cells import Reading, constituent_name
 from matie.tasks.tables.compositions.samples import bind_placeholders, id_column, sample_name
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.structure import View
@@ -145,7 +145,10 @@ def _is_code(printed: str, expression: Expression) -> bool:
     elements = sum(name in ELEMENTS for name in expression.names)
     if expression.kind == "mixture":
         return elements == len(expression.names) and expression.whole != 100
-    return expression.kind == "ratio" and elements > 0
+    if expression.kind == "balance" and (elements == len(expression.names) or expression.percent):
+        return False
+    unnamed = not all(map(constituent_name, expression.names))
+    return expression.kind in ("ratio", "balance") and (elements > 0 or unnamed)
 
 
 def _end_member(name: str, neighbours: Counter[str]) -> dict[str, float] | None:

@@ -18,6 +18,10 @@ _NAME_AFTER = re.compile(
     rf"(?: ?\((?:in )?[a-z. ]+%\))?(?: (?:glass|alloy|sample))?,? ?(?:\({_NAME}\)|\(?(?:hereafter |here )?"
     rf"(?:denoted|labell?ed|designated|named|called|coded|referred to|abbreviated|known)(?: as| by)? ['\"“‘]?{_NAME}\b)"
 )
+_NAMES_AFTER = re.compile(
+    r"(?:denoted|labell?ed|designated|named|coded|referred to)(?: as| by)? "
+    r"((?:[A-Z][\w.-]*\w(?:,? and |, ?))+[A-Z][\w.-]*\w)"
+)
 _NAME_BEFORE = re.compile(rf"(?<![\w-]){_NAME}(?: (?:glass|alloy|sample))?(?: ?\(|: ?| = )$")
 _GASES = {
     "Ar",
@@ -67,9 +71,14 @@ def _records(mention: Mention, paper: PaperMentions, extractor: str) -> Iterator
         return
     variants = list(product(product(*values), product(*symbols)))[:MAX_VARIANTS]
     named = _NAME_AFTER.match(mention.after) or _NAME_BEFORE.search(mention.before)
-    sample = named[named.lastindex or 0] if named and len(variants) == 1 else None
+    samples: list[str | None] = [named[named.lastindex or 0] if named else None]
+    if len(variants) > 1:
+        listed = _NAMES_AFTER.search(mention.after)
+        samples = [*re.split(r",? and |, ?", listed[1])] if listed else []
+    if len(samples) != len(variants):
+        samples = [None] * len(variants)
     determinations = wording.determinations_in(mention.before[-40:])
-    for numbers, elements in variants:
+    for (numbers, elements), sample in zip(variants, samples, strict=True):
         amounts = expression.amounts(
             dict(zip(variables, numbers, strict=True)),
             dict(zip(placeholders, elements, strict=True)),

@@ -27,6 +27,10 @@ DETERMINATION = re.compile(
 #: Units that amounts of constituents are listed in, but that are neither mol% nor wt%.
 OTHER_MEASURE = re.compile(r"\be/o\b|\beq(?:uiv(?:alent)?)?\.? ?%|\bvol(?:ume)?\.? ?%", re.I)
 PARTS_PER_MILLION = re.compile(r"\bppm\b|\b(?:mg|[μu]g) ?/ ?k?g\b", re.I)
+PHYSICAL_UNIT = re.compile(
+    r"[(\[/] ?(?:[kM]?eV|[pnμmc]m|Å|A|[GMk]Pa|k?J|kJmol|kcal|K|°C|degC|m?g ?/ ?(?!k?g)\w+|m?g ?[lLmc]\w*"
+    r"|[kM]?Hz|m?s|h|min)(?![A-Za-z\d])"
+)
 RATIO = re.compile(
     r"\bratios?\b|\bparts\b|stoichiometr|\((?:unit: ?|in )?(?:g|mol|moles)\)|grams", re.I
 )
