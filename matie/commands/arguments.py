@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from matie.commands.corpus_arguments import add_corpus_commands
 from matie.version import VERSION
 
 ARCHIVE_HELP = "model.tar.gz, the folder of a run, or pretrained:NAME"
@@ -43,10 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
             )
         return added
 
-    extract = command("extract", "Extract records from files or folders of papers.")
-    extract.add_argument("paths", nargs="+", metavar="PATH")
-    extract.add_argument("--out", type=Path, required=True, metavar="DIR")
-    extract.add_argument("--config", type=Path, help="a Jsonnet pipeline: archives, properties")
+    add_corpus_commands(command)
 
     read = command("read", "Print a parsed paper as JSON.", overrides=False)
     read.add_argument("file", type=Path)

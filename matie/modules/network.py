@@ -17,7 +17,7 @@ def tensors(arrays: Mapping[str, NDArray[Any]], device: torch.device) -> Tensors
 
 
 class Network(nn.Module):
-    """Maps named input tensors to named outputs. `forward` never sees a label."""
+    """Maps named input tensors to outputs with other names. `forward` never sees a label."""
 
     #: For each input, how many leading axes vary in size from batch to batch.
     dynamic_axes: Mapping[str, int]

@@ -106,7 +106,7 @@ def _binary_loss(logits: Tensor, labels: Tensor, mask: Tensor, class_weights: Te
 
 
 class Gnn1(TableNetwork):
-    """Logits for `scc` [B], and for `ids` [B, R + C]: whether a line holds the sample IDs."""
+    """Logits for `scc` [B], and for `id_lines` [B, R + C]: whether a line holds the sample IDs."""
 
     scc_weights: Tensor
     id_weights: Tensor
@@ -124,17 +124,17 @@ class Gnn1(TableNetwork):
         lines, real = self.lines(nodes, inputs)
         return {
             "scc": self.scc(nodes[:, 0, 0], real[:, 0])[..., 0],
-            "ids": self.ids(lines, real)[..., 0],
+            "id_lines": self.ids(lines, real)[..., 0],
         }
 
     def loss(self, outputs: Tensors, targets: Tensors) -> Tensor:
         known = (targets["id_lines"] != UNLABELLED).float()
         scc = targets["scc"]
-        ids = _binary_loss(outputs["ids"], targets["id_lines"] * known, known, self.id_weights)
+        ids = _binary_loss(outputs["id_lines"], targets["id_lines"] * known, known, self.id_weights)
         return (
             _binary_loss(outputs["scc"], scc, torch.ones_like(scc), self.scc_weights)
             + self.losses.second_task_weight * ids
-            + self.losses.constraint_weight * one_id_penalty(outputs["ids"].sigmoid(), known)
+            + self.losses.constraint_weight * one_id_penalty(outputs["id_lines"].sigmoid(), known)
         )
 
 

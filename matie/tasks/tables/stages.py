@@ -15,7 +15,7 @@ Outputs = Sequence[tuple[Window, Arrays]]
 
 def with_gnn1(structure: Structure, outputs: Outputs) -> Structure:
     scc = max(float(_sigmoid(arrays["scc"][0])) for _, arrays in outputs)
-    ids = _by_line([(window, _sigmoid(arrays["ids"][0])) for window, arrays in outputs])
+    ids = _by_line([(window, _sigmoid(arrays["id_lines"][0])) for window, arrays in outputs])
     return replace(structure, scc=scc, ids=ids)
 
 
