@@ -15,6 +15,8 @@ from matie.schema.records import (
 )
 from matie.schema.results import InputReport, Records
 from matie.schema.source import CellSource, Source, TextSource
+from matie.schema.synthesis import SynthesisRecord
+from matie.schema.synthesis_dot import to_dot
 
 __all__ = [
     "Basis",
@@ -37,6 +39,8 @@ __all__ = [
     "Record",
     "Records",
     "Source",
+    "SynthesisRecord",
     "Table",
     "TextSource",
+    "to_dot",
 ]

@@ -6,6 +6,7 @@ from typing import Literal
 from matie.schema.base import Frozen
 from matie.schema.highlights import HighlightRecord
 from matie.schema.records import CompositionRecord, PropertyRecord
+from matie.schema.synthesis import SynthesisRecord
 
 
 class InputReport(Frozen):
@@ -25,6 +26,7 @@ class Records(Frozen):
     compositions: tuple[CompositionRecord, ...] = ()
     properties: tuple[PropertyRecord, ...] = ()
     highlights: tuple[HighlightRecord, ...] = ()
+    synthesis: tuple[SynthesisRecord, ...] = ()
 
     @staticmethod
     def join(parts: Sequence["Records"]) -> "Records":
