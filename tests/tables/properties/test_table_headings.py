@@ -67,6 +67,8 @@ SCALED = [
     ("ρcrystal (g/cm³)", "2.65", "density", 2.65),
     ("Refractive index (± 4 × 10⁻⁴)", "1.5091", "refractive_index", 1.5091),
     ("E (GPa)", "70 ± 2%", "youngs_modulus", 70),
+    ("HV10", "510", "vickers_hardness", 5.0014),
+    ("Eg^(ec) (eV)", "2.1", "band_gap", 2.1),
     ("Tg", "500 °C", TG, 773.15),
 ]
 
@@ -103,6 +105,8 @@ def test_every_property_has_an_example():
         ("Hardness (HRC)", "55"),
         ("Hardness", "70"),
         ("Knoop hardness (GPa)", "5"),
+        ("κe (W/m K)", "0.4"),
+        ("Uniform elongation (%)", "8"),
         ("n", "2.1"),
         ("n2", "2.105"),
         ("d (Å)", "3.14"),
@@ -153,6 +157,16 @@ def test_neighbours_and_ranges_tell_symbols_apart(paper):
     assert [record.property for record in paper.extract()] == [
         *(TG, TX, "youngs_modulus", "poisson_ratio", "density", "refractive_index")
     ]
+
+
+def test_two_weak_symbols_vouch_for_each_other(paper):
+    records = paper.table("Sample|TC (K)|TN (K)", "A1|350|120").extract()
+
+    assert [record.property for record in records] == ["curie_temperature", "neel_temperature"]
+
+
+def test_tm_of_a_ferroelectric_is_no_melting_point(paper):
+    assert paper.table("x|d33 (pC/N)|Tm (°C)", "0.05|200|280").extract() == []
 
 
 def test_a_tc_below_tg_is_no_crystallization(paper):

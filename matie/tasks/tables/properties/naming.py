@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 
 from matie.chemistry.catalogue import Property
@@ -27,7 +28,7 @@ _RECIPE = re.compile(
 _FORMULA = re.compile(
     r"(?!.*[a-z]{4})(?:[(\[]*[\d.]+ ?[A-Z][a-z]?[A-Z\d]|(?:[A-DF-JL-QU-Z][a-z]?\d*O\d*"
     r"|[A-Z]{1,5}-?\d+"
-    r"(?<!T[A-Z]\d))(?: ?\(?(?:mol|wt|at)\.? ?%\)?)?$|\(?[A-Z][a-z]\d[\d.]+[A-Z][a-z]?\d)"
+    r")(?: ?\(?(?:mol|wt|at)\.? ?%\)?)?$|\(?[A-Z][a-z]\d[\d.]+[A-Z][a-z]?\d)"
 )
 _FURNACE = re.compile(r"(?:melting|annealing|fusion)\W+temp", re.IGNORECASE)
 
@@ -44,10 +45,15 @@ class Namer:
         self._captioned = glossary.captioned(self._table.index)
         self._reader = ValueReader(block, glossary)
 
+    @cached_property
+    def _words(self) -> str:
+        """The caption and headings, in lower case."""
+        return " | ".join([self._table.caption, *(series.title for series in self._block)]).lower()
+
     def named(self) -> list[Named]:
         options = [found for series in self._block if (found := self._options(series))]
         for claim, named in chain.from_iterable(options):
-            if claim.strength == "weak":
+            if claim.strength == "weak" and claim.property.unit.is_temperature:
                 self._symbols[named.property].add(claim.symbol.lower())
         # Sure series vouch for their neighbours, and those for theirs: Tg for Tc, E for ν.
         subject = settled = list(by_caption(self._block, self._glossary, self._reader))
@@ -72,7 +78,11 @@ class Namer:
 
     def _options(self, series: Series) -> list[_Option]:
         numeric, column = series.view.numeric, series.column
-        if all(numeric[r][c] or _FORMULA.match(text) for text, (r, c) in series.headings.items()):
+        symbols = self._glossary.vocabulary.symbols
+        if all(
+            numeric[r][c] or (_FORMULA.match(text) and not symbols(text))
+            for text, (r, c) in series.headings.items()
+        ):
             return []
         if not any(numeric[row][column] for row in series.body):
             return []
@@ -108,12 +118,15 @@ class Namer:
         found, reading = claim.property, named.reading
         if claim.strength is None:
             return named
+        local = self._glossary.glosses(claim.symbol, self._table.index)
+        defined = any(gloss.property is found for gloss in local)
+        if not defined and any(word in self._words for word in found.definition.unless):
+            return None
         if claim.strength == "strong":
             return replace(named, evidence=Evidence.SYMBOL)
         weak = claim.strength == "weak"
-        local = self._glossary.glosses(claim.symbol, self._table.index)
         telling = weak and reading.usual and not reading.inferred and _has_telling_unit(found)
-        if telling and not any(gloss.property is found for gloss in local):
+        if telling and not defined:
             return replace(named, evidence=Evidence.UNIT)
         # A letter without a unit means many things in one paper.
         far = not local and (len(claim.symbol) > 1 or claim.unit is not None)
@@ -153,7 +166,13 @@ class Namer:
         if claim.strength == "weak" and _looks_optical(named):
             return Evidence.NEIGHBOUR
         beside = found.definition.beside if claim.strength == "weak" else ()
-        paired = found.name in beside and len(self._symbols[found]) > 1  # Tc beside Tp
+        # Two weak symbols may vouch for each other: Tc and Tp, or TC and TN.
+        paired = any(
+            other.name in beside
+            and found.name in other.definition.beside
+            and symbols - {claim.symbol.lower()}
+            for other, symbols in self._symbols.items()
+        )
         if paired or any(other.property.name in beside for other in others):
             return Evidence.NEIGHBOUR
         return Evidence.PAPER if self._paper_supports(claim, beside) else None
@@ -181,14 +200,13 @@ class Namer:
         """Whether a melting or annealing temperature is a step of the recipe."""
         if not _FURNACE.search(named.series.title):
             return False
-        words = " | ".join([self._table.caption, *(series.title for series in self._block)])
-        if _RECIPE.search(words):
+        if _RECIPE.search(self._words):
             return True
         if named.property.name != "annealing_temperature":
             return False
         # The annealing point comes with the other fixed points of the viscosity curve.
         softens = any(other.property.name == "softening_temperature" for other in settled)
-        return named.series.column == 0 or not (softens or "strain" in words.lower())
+        return named.series.column == 0 or not (softens or "strain" in self._words)
 
 
 def _merit(named: Named) -> tuple[bool, int]:

@@ -25,7 +25,7 @@ from matie.tasks.tables.properties.layout import Series, is_blank
 SAMPLE_WORDS = (
     r"samples?|glass(?:es)?|specimens?|alloys?|materials?|compounds?|compositions?|codes?|names?"
     r"|labels?|no|nos|number|id|designation|notation|polymers?|steels?|films?|ceramics?|systems?"
-    r"|composites?|formula|batch|melt|devices?|acronym|entry"
+    r"|composites?|formula|batch|melt|devices?|acronym|entry|run"
 )
 _SAMPLE = re.compile(rf"\b(?:{SAMPLE_WORDS})\b|^#$", re.IGNORECASE)
 _SAMPLE_ID = re.compile(
@@ -157,7 +157,7 @@ class Describer:
                 self._labels[series] = False
             elif series.column == 0 and not _ASIDE.search(title):
                 # A thickness or a pressure tells samples of one composition apart.
-                unit = read_heading(title).marked_unit or (first and first.unit)
+                unit = read_heading(title).marked_unit or (first.unit if first else None)
                 if unit and _PHYSICAL.search(unit.text):
                     self._treatments.append(series)
                 else:
@@ -176,10 +176,14 @@ class Describer:
             # In "Property | G1 | G2" the corner titles the first column, not the samples.
             if series.column and title not in ("", rows[0][0]):
                 return
-        elif _ASIDE.search(title) or (series.column and _is_heading(title or "-")):
+        elif series.column == 0:
+            if _ASIDE.search(title) and not title.lower().startswith("phase"):
+                return
+        elif _ASIDE.search(title) or _is_heading(title or "-"):
             return
-        names = [[other.text(row) for row in self._body] for other in self._labels]
-        repeated = names and len(set(names[-1])) < len(names[-1])
+        filled = [row for row in self._body if series.text(row)]
+        names = [[other.text(row) for row in filled] for other in self._labels]
+        repeated = names and len(set(names[-1]) - {""}) < len(names[-1])
         if repeated and not any(_CODE.fullmatch(text) or _ASIDE.match(text) for text in texts):
             self._treatments.append(series)  # "G1 | powder" above "G1 | bulk"
         else:

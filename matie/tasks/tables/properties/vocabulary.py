@@ -31,7 +31,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _WORD_END = re.compile(" |-[a-z]")
 _NOT_SYMBOL = str.maketrans("", "", " _{}$*")
 #: With its unit, each of these is the same property whatever its subscript; r is a folded ρ.
-_TAKE_ANY_SUBSCRIPT = ("ρ", "α", "κ", "r")
+_TAKE_ANY_SUBSCRIPT = ("ρ", "α", "r")
 _STEM = 4
 
 
@@ -123,7 +123,7 @@ class Vocabulary:
                 if symbol not in self._symbols:
                     continue
                 remark = end in word_ends and (end > 1 or symbol in _TAKE_ANY_SUBSCRIPT)
-                remark = remark or (symbol in _TAKE_ANY_SUBSCRIPT[:3] and rest.isalpha())
+                remark = remark or (symbol in _TAKE_ANY_SUBSCRIPT[:2] and rest.isalpha())
                 # With a one-letter symbol, an index makes another quantity: n2, E1.
                 indexed = end == 1 and re.fullmatch("[1-9]", rest)
                 if not rest or remark or (_QUALIFIER.fullmatch(rest) and not indexed):
@@ -133,7 +133,7 @@ class Vocabulary:
 
 def symbol_parts(label: str) -> Iterator[str]:
     """The stretches of a label that may be a symbol: "Onset, Tx (DSC)" has "Onset" and "Tx"."""
-    first, *rest = (part.strip() for part in re.split(r"[(\[,;:]", label))
+    first, *rest = (part.strip() for part in re.split(r"[(\[,;:^]", label))
     yield first
     if words := re.match(r"(?:(?:[A-Za-z][a-z]{3,}\.?|DSC|DTA|DMA|of|the) )+", first + " "):
         for part in [first[words.end() :], *rest[:1]]:
