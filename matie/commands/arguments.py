@@ -55,6 +55,7 @@ def build_parser() -> argparse.ArgumentParser:
         "-s", "--serialization-dir", type=Path, metavar="DIR", help="default: runs/<config name>"
     )
     train.add_argument("-f", "--force", action="store_true", help="replace an earlier run in DIR")
+    train.add_argument("-r", "--recover", action="store_true", help="continue the run in DIR")
     train.add_argument("--dry-run", action="store_true", help="check config and data, then stop")
 
     evaluate = command("evaluate", "Score an archive on labelled data.")

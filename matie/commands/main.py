@@ -11,6 +11,10 @@ from collections.abc import Sequence
 from matie.commands.arguments import build_parser
 
 TRAINING_MODULES = {
+    "accelerate",
+    "matplotlib",
+    "optuna",
+    "wandb",
     "onnx",
     "onnxscript",
     "safetensors",

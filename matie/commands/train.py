@@ -15,5 +15,6 @@ def run(args: argparse.Namespace) -> int:
 
     config = load_config(args.config, args.overrides)
     directory = args.serialization_dir or Path("runs", args.config.stem)
-    print(json.dumps(train(config, directory, force=args.force, dry_run=args.dry_run), indent=2))
+    metrics = train(config, directory, force=args.force, recover=args.recover, dry_run=args.dry_run)
+    print(json.dumps(metrics, indent=2))
     return 0

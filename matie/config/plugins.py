@@ -8,6 +8,13 @@ from pathlib import Path
 
 from matie.config.errors import ConfigError
 
+_imported: list[str] = []
+
+
+def imported_plugins() -> list[str]:
+    """The packages imported so far, for a new process to import too."""
+    return list(dict.fromkeys(_imported))
+
 
 def import_plugins(packages: Iterable[str]) -> None:
     """Imports each package and all below it. The working directory is searched too."""
@@ -21,3 +28,4 @@ def import_plugins(packages: Iterable[str]) -> None:
                     importlib.import_module(module.name)
         except ModuleNotFoundError as error:
             raise ConfigError(f"--include-package {name}: {error}") from None
+        _imported.append(name)

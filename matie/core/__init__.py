@@ -3,7 +3,7 @@
 from matie.core.archive import Archive, load_archive, save_archive
 from matie.core.dataset_reader import DatasetReader, Instance, read_json_lines
 from matie.core.extractor import Extractor
-from matie.core.metric import F1, Metric
+from matie.core.metric import F1, Metric, Mistake
 from matie.core.model import Files, FittedModel, Model, evaluate
 from matie.core.paper import Paper
 
@@ -16,6 +16,7 @@ __all__ = [
     "FittedModel",
     "Instance",
     "Metric",
+    "Mistake",
     "Model",
     "Paper",
     "evaluate",

@@ -4,10 +4,20 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from matie.config import Registrable
 from matie.core.dataset_reader import Instance
+from matie.schema import Frozen, Source
+
+
+class Mistake(Frozen):
+    """A gold item that was not found, or a found one that is not gold. `what` describes it."""
+
+    kind: Literal["miss", "false_alarm"]
+    document: str
+    what: str
+    source: Source | None = None
 
 
 class Metric(Registrable, ABC):
@@ -18,6 +28,12 @@ class Metric(Registrable, ABC):
         self, instances: Sequence[Instance[Any]], predictions: Sequence[Any]
     ) -> dict[str, float]:
         """Figures by name, for one prediction per instance. With none, it still gives the names."""
+
+    def mistakes(
+        self, instances: Sequence[Instance[Any]], predictions: Sequence[Any]
+    ) -> Iterable[Mistake]:
+        """Each miss and false alarm behind the figures."""
+        return ()
 
 
 @dataclass

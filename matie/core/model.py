@@ -6,7 +6,7 @@ from typing import Any
 
 from matie.config import Registrable
 from matie.core.dataset_reader import Instance
-from matie.core.metric import Metric
+from matie.core.metric import Metric, Mistake
 from matie.core.paper import Paper
 from matie.schema import Document, Records
 
@@ -21,6 +21,8 @@ class Model(Registrable, ABC):
     #: What records give as their `extractor`; an archive sets its model's type and version.
     label: str = "unarchived"
     metrics: Sequence[Metric] = ()
+    #: Constructor keys that only `predict` reads. A sweep changes them without training again.
+    decoding_keys: tuple[str, ...] = ()
 
     @abstractmethod
     def predict(self, papers: Sequence[Paper]) -> Sequence[Records]:
@@ -62,3 +64,9 @@ def score(
     model: Model, instances: Sequence[Instance[Any]], predictions: Sequence[Records]
 ) -> dict[str, float]:
     return {k: v for metric in model.metrics for k, v in metric(instances, predictions).items()}
+
+
+def mistakes(
+    model: Model, instances: Sequence[Instance[Any]], predictions: Sequence[Records]
+) -> list[Mistake]:
+    return [m for metric in model.metrics for m in metric.mistakes(instances, predictions)]

@@ -17,10 +17,11 @@ Arrays = dict[str, NDArray[Any]]
 Runner = Callable[[Arrays], Arrays]
 
 ONNX_FILE = "network.onnx"
+WEIGHTS_FILE = "weights.safetensors"
 
 
 class OnnxRunner:
-    """Runs an exported network. The session starts on first use."""
+    """Runs an exported network. The session starts on first use, and obeys OMP_NUM_THREADS."""
 
     def __init__(self, graph: bytes) -> None:
         self.graph = graph
@@ -33,6 +34,8 @@ class OnnxRunner:
 
             options = onnxruntime.SessionOptions()
             options.log_severity_level = 3
+            threads = os.environ.get("OMP_NUM_THREADS", "")
+            options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
             # Python runs between the calls, and idle threads that spin would take its core.
             options.add_session_config_entry("session.intra_op.allow_spinning", "0")
             self._session = onnxruntime.InferenceSession(
@@ -51,6 +54,8 @@ class NeuralModel(Model):
     """
 
     run: Runner
+    #: The torch weights as safetensors, kept so that the archive can be fine-tuned.
+    weights: bytes | None = None
 
     @abstractmethod
     def examples(self, instances: Sequence[Instance[Any]]) -> Sequence[Any]:
@@ -76,7 +81,7 @@ class NeuralModel(Model):
     def save(self) -> Files:
         if not isinstance(self.run, OnnxRunner):
             raise RuntimeError("The network has not been exported.")
-        return {ONNX_FILE: self.run.graph}
+        return {ONNX_FILE: self.run.graph} | ({WEIGHTS_FILE: self.weights} if self.weights else {})
 
     def load(self, files: Mapping[str, bytes]) -> None:
-        self.run = OnnxRunner(files[ONNX_FILE])
+        self.run, self.weights = OnnxRunner(files[ONNX_FILE]), files.get(WEIGHTS_FILE)

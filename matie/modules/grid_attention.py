@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-_EXCLUDED = -1e9
+#: Added to the score of a missing edge. It must fit in half precision.
+_EXCLUDED = -1e4
 
 
 class GridAttention(nn.Module):

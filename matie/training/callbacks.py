@@ -22,7 +22,10 @@ class TrainerCallback(Registrable):
         """After each epoch's validation."""
 
     def on_end(self, run: Run, *, metrics: Mapping[str, float]) -> None:
-        """After the last epoch, with the best model restored."""
+        """After the archive and `metrics.json` are written."""
+
+    def close(self) -> None:
+        """Last of all, even if training failed."""
 
 
 @TrainerCallback.register("console_logger")

@@ -19,21 +19,18 @@ class FitTrainer(Trainer):
         validation_metric: SignedName | tuple[SignedName, ...] = (),
         callbacks: Sequence[TrainerCallback] = (ConsoleLogger(),),
     ) -> None:
-        self._validation_metric = validation_metric
-        self._callbacks = callbacks
+        self.validation_metric = validation_metric
+        self.callbacks = callbacks
 
     def train(self, run: Run) -> dict[str, float]:
         assert isinstance(run.model, FittedModel)
-        for callback in self._callbacks:
+        for callback in self.callbacks:
             callback.on_start(run)
         metrics = prefixed("training", run.model.fit(run.training))
         figures = evaluate(run.model, run.validation) if run.validation else {}
         if run.validation:
-            merit(self._validation_metric, figures)
+            merit(self.validation_metric, figures)
         metrics |= prefixed("validation", figures)
-        for callback in self._callbacks:
+        for callback in self.callbacks:
             callback.on_epoch(run, epoch=0, metrics=metrics)
-        metrics |= {"best_epoch": 0, **prefixed("best_validation", figures)}
-        for callback in self._callbacks:
-            callback.on_end(run, metrics=metrics)
-        return metrics
+        return metrics | {"best_epoch": 0, **prefixed("best_validation", figures)}

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from pydantic import AfterValidator
 
@@ -12,6 +12,9 @@ from matie.config import ConfigError, Registrable
 from matie.config.errors import suggest
 from matie.core import Instance, Model
 from matie.training.data_loader import DataLoader
+
+if TYPE_CHECKING:
+    from matie.training.callbacks import TrainerCallback
 
 
 def _signed(name: str) -> str:
@@ -34,6 +37,8 @@ class Run:
     validation: Sequence[Instance[Any]]
     data_loader: DataLoader
     seed: int
+    #: False in all but one of the processes of a distributed run. Only that one writes files.
+    is_primary: bool = True
 
 
 class Trainer(Registrable, ABC):
@@ -41,6 +46,9 @@ class Trainer(Registrable, ABC):
 
     #: The kind of model that this trainer trains.
     trains: ClassVar[type[Model]] = Model
+    validation_metric: str | Sequence[str] = ()
+    #: The trainer calls their hooks, except `on_end` and `close`, which follow the archive.
+    callbacks: Sequence["TrainerCallback"] = ()
 
     @abstractmethod
     def train(self, run: Run) -> dict[str, float]:
