@@ -54,7 +54,7 @@ def kind_of(word: str) -> Kind | None:
         r"(?:[A-Z][a-z]?[\d²³⁴]?[+⁺⁻]?/?){1,3}", word
     ):
         return None  # An ion, or a couple such as "Li/Li+".
-    if word.lower() in ELEMENT_NAMES or (word in ELEMENTS and word != "Tc"):
+    if word.lower() in ELEMENT_NAMES or word in ELEMENTS:
         return "element"
     parts = [part for part in _PARTS.split(word) if part]
     if len(parts) > 1 and not is_formula(word):
@@ -103,23 +103,32 @@ def _kind_of_part(part: str) -> Kind | None:
     return "label" if re.fullmatch(r"[A-Z][a-z]?\d[\d.]*[a-z]?|[a-z][A-Z]\w+", part) else None
 
 
+def _any_of(words: frozenset[str]) -> str:
+    return f"(?:{'|'.join(sorted(words, key=lambda word: (-len(word), word)))})"
+
+
+@cache
+def compound_hint() -> re.Pattern[str]:
+    """Matches, in lower case, a little of every name that `compound_names` matches."""
+    return re.compile(
+        r"(?:[xfhnrbclmdo]ide|[^aeiou]ate|[rntm]ite|anine|arnet)s?\b|glass|steel|alloy|nanotube"
+        r"|zirconia|ceria|cast iron|(?:aisi|sae|aa|el|nic|uns) ?\d\d\d"
+    )
+
+
 @cache
 def compound_names() -> re.Pattern[str]:
     """Matches, in lower case, "lead zirconate titanate", "tellurite glass" and "316l steel"."""
     lists = word_lists()
-
-    def any_of(words: frozenset[str]) -> str:
-        return f"(?:{'|'.join(sorted(words, key=lambda w: (-len(w), w)))})"
-
-    cation = rf"{any_of(lists['cations'] | frozenset(ELEMENT_NAMES))}(?: ?\([iv]{{1,3}}\))?[ -]"
-    prefixes = rf"(?:{any_of(lists['anion_prefixes'])}-?){{0,2}}"
-    anion = rf"{prefixes}{any_of(lists['anions'])}s?\b"
+    cation = rf"{_any_of(lists['cations'] | frozenset(ELEMENT_NAMES))}(?: ?\([iv]{{1,3}}\))?[ -]"
+    prefixes = rf"(?:{_any_of(lists['anion_prefixes'])}-?){{0,2}}"
+    anion = rf"{prefixes}{_any_of(lists['anions'])}s?\b"
+    glass = rf"{prefixes}{_any_of(lists['glasses'])} glass(?:es)?\b"
     grade = r"(?:(?:aisi|sae|aa) ?)?\d{3,4}[a-z]{0,2}(?:-t\d{1,3})?"
+    steel = rf"(?:(?:low|medium|high)[ -])?(?:{_any_of(lists['steels'])}[ -]){{0,2}}steels?\b"
     return re.compile(
-        rf"(?:{cation}){{0,4}}{prefixes}(?:phospho|fluoro){{0,1}}{any_of(lists['glasses'])} glass(?:es)?\b"
-        rf"|(?:{cation}){{1,4}}{anion}(?:[ -](?:{cation})?{anion}){{0,2}}"
-        rf"|(?:{grade} )?(?:(?:low|medium|high)[ -])?(?:{any_of(lists['steels'])} ){{0,2}}steels?\b"
-        rf"(?<! the steel)|(?:{grade} )?(?:{cation})alloy\b(?: {grade}\b)?|carbon nanotubes?\b"
-        r"|(?:aisi|sae|aa|inconel|nextel|nimonic|uns) ?\d{3,5}[a-z]?\b|\b[aces]-glass\b"
-        r"|yttria[ -]stabili[sz]ed zirconia|(?:gadolini|samari)(?:a|um)[ -]doped ceria|cast iron"
+        rf"(?:{cation}){{1,4}}(?:{glass}|{anion}(?:[ -]{anion}){{0,2}}|alloy\b(?: {grade}\b)?)"
+        rf"|{glass}|(?:{grade} )?{steel}(?<! the steel)|{grade} alumini?um alloy|carbon nanotubes?"
+        r"|(?:aisi|sae|aa|inconel|nextel|nimonic|uns) ?\d{3,5}[a-z]?\b|[aces]-glass\b|cast iron"
+        r"|yttria[ -]stabili[sz]ed zirconia|(?:gadolini|samari)(?:a|um)[ -]doped ceria"
     )

@@ -50,7 +50,7 @@ class View(NamedTuple):
         view = self
         for pattern, replacement in rewrites:
             if matches := list(pattern.finditer(view.text)):
-                view = view._replaced(
+                view = view.replaced(
                     [
                         (m, replacement if isinstance(replacement, str) else replacement(m))
                         for m in matches
@@ -58,7 +58,7 @@ class View(NamedTuple):
                 )
         return view
 
-    def _replaced(self, changes: Sequence[tuple[re.Match[str], str]]) -> "View":
+    def replaced(self, changes: Sequence[tuple[re.Match[str], str]]) -> "View":
         text, starts, ends, done = "", list[int](), list[int](), 0
         for match, new in changes:
             start, end = match.span()
@@ -133,22 +133,24 @@ def _spaced_formula() -> re.Pattern[str]:
 
 
 def _joined_subscripts(view: View) -> View:
-    text, spaces = view.text, list[re.Match[str]]()
-    for match in _spaced_formula().finditer(text):
-        words = match[0].split()
-        symbols = sum(map(str.isupper, match[0]))
-        lone_number = len(words) == 2 and words[1][0].isdigit()
-        if symbols < 2 or (lone_number and (len(words[1]) > 1 or words[1] in "01")):
-            continue  # "Si 1.1", "In 2010" and "ZnO 3.3" hold no subscripts.
-        if len(words) == 2 and not lone_number and words[1] not in ("x", "y"):
-            if not re.search(r"[\d.]\d$|[xy]$", words[0]):
-                continue  # "TiO2 P" and "MoS2 NS" are two words.
-        if not re.search(r" [\dxyz]|[xyz] |\.\d+ \w+\.\d", match[0]) or words[0] in (
-            "In",
-            "As",
-            "At",
-        ):
-            if not re.match(r"(?:In|As) [\dx]\S* [A-Z]", match[0]):
-                continue
-        spaces += re.compile(" ").finditer(text, *match.span())
-    return view._replaced([(space, "") for space in spaces]) if spaces else view
+    spaces = [
+        (space, "")
+        for match in _spaced_formula().finditer(view.text)
+        if " " in match[0] and _is_one_formula(match[0])
+        for space in re.compile(" ").finditer(view.text, *match.span())
+    ]
+    return view.replaced(spaces) if spaces else view
+
+
+def _is_one_formula(spaced: str) -> bool:
+    first, second, *rest = spaced.split()
+    if sum(map(str.isupper, spaced)) < 2:
+        return False  # "Si 1.1"
+    if first in ("In", "As", "At"):
+        return bool(rest) and first != "At"
+    if rest:
+        return bool(re.search(r" [\dxyz]|[xyz] ", spaced))
+    # "TiO 2" and "Na3.7Y0.8 Ga0.1Si2.9O9", but neither "ZnO 3.3" nor "P25 TiO2".
+    return second in tuple("23456789xy") or bool(
+        re.search(r"(?:\.\d+|[xy]) \w+(?:\.\d|[xy])", spaced)
+    )

@@ -1,7 +1,7 @@
 """Polymer names in running text: systematic, common, trade names and acronyms."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 Span = tuple[int, int]
@@ -33,7 +33,8 @@ _COMMON = (
     r"|ethylene[-– ]vinyl (?:acetate|alcohol)|acrylonitrile[-– ]butadiene[-– ]styrene"
 )
 _ACRONYMS = (
-    r"ABS|EPDM|EVA|EVOH|HIPS|(?:H|L|LL|M|UHMW|XL)D?PE|NBR|SBR|SBS|SEBS|SAN|TPU|WPU|[ias]?P[PS]"
+    r"BMI|CMC|DGEBA|HPMC|ISI|SIS"
+    r"|ABS|EPDM|EVA|EVOH|HIPS|(?:H|L|LL|M|UHMW|XL)D?PE|NBR|SBR|SBS|SEBS|SAN|TPU|WPU|[ias]?P[PS]"
     r"|PA-?(?:6|66|11|12)|PAA|PAM|PAMAM|PAN|PAN[Ii]|PBAT|PBI|PBS|PBT|PBZ|PC|PCL|PCTFE|PDLL?A|PDMS"
     r"|PE|PEDOT(?::PSS)?|S?PE[EK]?K|PEF|PEG|PEGDA|PEGMA|PEI|PEMA|PEN|PEO|PES|PETG?|PGA|PHBV?|PHEMA"
     r"|PI|PIB|PIM-\d+|PLL?A|PLGA|PMA|PMMA|Pn?BM?A|PNIPAA?[Mm]|POM|PPG|PPO|PPS|PPV|PPy|PS[FfSU]"
@@ -50,6 +51,17 @@ _NAME = (
     rf"(?:-\d{{1,2}}\b)?(?: (?:{_TAILS})s?\b){{0,3}}"
     rf"|P{_BRACKETS}(?<=[A-Za-z]{{2}}\))|(?i:{_COMMON})\b|(?:{_ACRONYMS})(?:-?\d{{1,5}}|s)?\b)"
 )
+_ACRONYM_HINT = re.compile(
+    r"P[A-Z(\[{n234]|[ANS]B[RS]|EV[AO]|HIPS|S(?:EBS|AN|IS)|BMI|CMC|DGEBA|ISI"
+)
+_WORD_HINT = re.compile(
+    r"p(?:oly|aryl|ectin|ebax|lexi|erspex|luron)|n(?:ylon|eopr|afion|omex)|c(?:ellulos|hit|ollag)"
+    r"|s(?:tarch|ilicone)|a(?:mylos|lgin|garos|ramid|crylonitrile)|e(?:pox|thylene.vinyl)|gelatin"
+    r"|k(?:eratin|apton|evlar)|m(?:aleimid|ylar|atrimid)|r(?:esin|ubber)|lignin|dextran|fibroin"
+    r"|teflon|ultem"
+)
+_WORD_START = re.compile(r"\b\w")
+_LONGEST_LEAD = 60
 _JOINT = r"-(?:b|g|co|alt|block|graft|ran|r|stat)-"
 
 
@@ -60,6 +72,18 @@ def _polymer() -> re.Pattern[str]:
     )
 
 
+def _names(text: str) -> Iterator[Span]:
+    """Runs the whole pattern only around the few letters that every name has."""
+    lower, position = text.replace("İ", "I").lower(), 0
+    hints = [match.start() for match in _ACRONYM_HINT.finditer(text)]
+    hints += [match.start() for match in _WORD_HINT.finditer(lower)]
+    for hint in sorted(hints):
+        for word in _WORD_START.finditer(text, max(position, hint - _LONGEST_LEAD), hint + 1):
+            if word.start() >= position and (match := _polymer().match(text, word.start())):
+                position = match.end()
+                yield match.span()
+
+
 def find_polymers(text: str, abbreviations: Mapping[str, str] | None = None) -> list[Span]:
     """Half-open spans of polymer names, in order and not overlapping.
 
@@ -67,9 +91,9 @@ def find_polymers(text: str, abbreviations: Mapping[str, str] | None = None) -> 
     exactly when its long form is, so "PC" stops being one after "propylene carbonate (PC)".
     """
     defined = abbreviations or {}
-    spans = [m.span() for m in _polymer().finditer(text) if m[0] not in defined]
+    spans = [span for span in _names(text) if text[slice(*span)] not in defined]
     for short, long in defined.items():
-        if short in text and _polymer().search(long):
+        if short in text and any(_names(long)):
             for match in re.finditer(rf"(?<!\w){re.escape(short)}s?(?!\w)", text):
                 if all(match.end() <= start or end <= match.start() for start, end in spans):
                     spans.append(match.span())

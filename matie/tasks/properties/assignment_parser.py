@@ -57,30 +57,24 @@ class AssignmentParser(SentenceParser):
         for v in range(len(findings)):
             mentions, options = pairing.options(v)
             weighed.append((mentions, self._pairs.probabilities(options)))
-        parsed = []
-        for finding, (mentions, odds), pick in zip(
-            findings, weighed, self._assigned(findings, weighed), strict=True
-        ):
-            mention, belief = mentions[pick], 1.0
-            if mention:
-                head = mention.material.head
-                belief = sum(
-                    p for m, p in zip(mentions, odds, strict=True) if m and m.material.head == head
-                )
-            if belief < self._min_material:
-                mention, belief = None, 1.0
-            name, listed = finding.specifier.property, layout.list_of(finding.value)
-            nested = {
-                condition: quantity
-                for condition in conditions
-                if finding.value in listed
-                and (quantity := condition_of(sentence, name, listed, finding.value, condition))
-            }
-            confidence = finding.confidence * min(1.0, belief)
-            parsed.append(
-                replace(finding, mention=mention, conditions=nested, confidence=confidence)
-            )
-        return parsed
+        picks = self._assigned(findings, weighed)
+        return [
+            _with_conditions(layout, self._paired(*chosen), conditions)
+            for chosen in zip(findings, weighed, picks, strict=True)
+        ]
+
+    def _paired(self, finding: Finding, weighed: Weighed, pick: int) -> Finding:
+        """Mentions of one material pool their probabilities."""
+        mentions, odds = weighed
+        if (mention := mentions[pick]) is None:
+            return finding
+        heads = [other and other.material.head for other in mentions]
+        belief = min(
+            1.0, sum(p for p, head in zip(odds, heads, strict=True) if head == heads[pick])
+        )
+        if belief < self._min_material:
+            return finding
+        return replace(finding, mention=mention, confidence=finding.confidence * belief)
 
     def _valued(self, layout: Layout) -> Iterator[Finding]:
         for value in layout.sentence.values:
@@ -166,6 +160,24 @@ def _value_choices(example: Example, layout: Layout) -> Iterator[Choice]:
         else:
             right = [False] * len(specifiers)
         yield Choice(options, [*right, not any(right)])
+
+
+def _with_conditions(layout: Layout, finding: Finding, conditions: Sequence[Condition]) -> Finding:
+    value, listed = finding.value, layout.list_of(finding.value)
+    nested = {
+        condition: quantity
+        for condition in conditions
+        if (
+            quantity := condition_of(
+                layout.sentence,
+                finding.specifier,
+                listed if value in listed else [value],
+                value,
+                condition,
+            )
+        )
+    }
+    return replace(finding, conditions=nested)
 
 
 def _with_ends_apart(layout: Layout, findings: list[Finding]) -> list[Finding]:

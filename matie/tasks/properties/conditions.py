@@ -10,12 +10,19 @@ from matie.chemistry.quantities import Quantity
 from matie.chemistry.units import Unit, parse_unit
 from matie.schema import Frozen
 from matie.tasks.properties.sentences import Sentence
+from matie.tasks.properties.specifiers import Specifier
 from matie.tasks.properties.vetoes import is_processing
 
 _QUALIFIERS = (
     r"(?: (?:an?|the|applied|high|low|hydrostatic|{name}s?|of|only|[Tλ] ?=|P ?=)(?![a-z]))*+ ?\(?$"
 )
 _CLAUSE_END = re.compile(r";|\b(?:while|whereas|but|than|compared|which|after)\b")
+_ADJECTIVES = re.compile(r"(?: [\w-]+){0,2} ")
+_SECOND_VALUE = re.compile(r"[ (~]-?\d[\d.]*(?: ?[×x]| ?[^\s\d.,)%])")
+_OWN_CONDITION = re.compile(r"\bat (?:[~\d]|room)")
+_FRONTED = re.compile(r"(?:^|[;,] |that |while |whereas )(?:[Aa]t|[Uu]nder) [a-zT= ]*$")
+_VALUE_BEFORE = re.compile(r"(?<![A-Za-z\d.])\d.* at ")
+_MAX_GAP = 60
 
 
 class Condition(Frozen):
@@ -81,32 +88,29 @@ DEFAULT_CONDITIONS = (
 
 
 def condition_of(
-    sentence: Sentence, name: str, listed: Sequence[Quantity], value: Quantity, condition: Condition
+    sentence: Sentence,
+    specifier: Specifier,
+    listed: Sequence[Quantity],
+    value: Quantity,
+    condition: Condition,
 ) -> Quantity | None:
     """The condition that the sentence gives for one member of a list of values, if it is plain."""
     text, first, last = sentence.text, listed[0], listed[-1]
     groups: dict[int, list[Quantity]] = {}
-    for quantity in condition.quantities(sentence, name):
+    for quantity in condition.quantities(sentence, specifier.property):
         groups.setdefault(quantity.group, []).append(quantity)
     stated = [
         group
         for group in groups.values()
-        if not is_processing(text, group)
-        and (condition.specifier_of(text, group[0]) or _is_adjective(sentence, group[0], name))
+        if (condition.specifier_of(text, group[0]) and not is_processing(text, group))
+        or _qualifies(text, group[0], specifier)
     ]
-    target = sentence.reading.catalogue[name]
-    others = [v for v in sentence.values if v.group != value.group and target.convert(v)]
-
-    def reaches(start: int, end: int) -> bool:
-        return not _CLAUSE_END.search(text, start, end) and not any(
-            start <= v.start < end for v in others
-        )
-
-    after = [g for g in stated if g[0].start >= last.end and reaches(last.end, g[0].start)]
-    before = [g for g in stated if g[-1].end <= first.start and reaches(g[-1].end, first.start)]
-    # A condition just after another value is that value's, and one just before it too.
-    before = [g for g in before if not any(0 <= g[0].start - v.end < 12 for v in others)]
-    after = [g for g in after if _is_near(sentence, last, g[0])]
+    after = [group for group in stated if _follows(text[last.end : group[0].start])]
+    before = [
+        group
+        for group in stated
+        if group[-1].end <= first.start and _leads(text, group, specifier, first)
+    ]
     if not (group := after[0] if after else before[-1] if before else None):
         return None
     if len(group) == 1:
@@ -114,18 +118,26 @@ def condition_of(
     return group[listed.index(value)] if len(group) == len(listed) else None
 
 
-def _is_adjective(sentence: Sentence, quantity: Quantity, name: str) -> bool:
+def _qualifies(text: str, quantity: Quantity, specifier: Specifier) -> bool:
     """As in "a room-temperature ionic conductivity"."""
-    return any(
-        s.property == name
-        and re.fullmatch(r"(?: [\w-]+){0,2} ", sentence.text[quantity.end : s.start])
-        for s in sentence.specifiers
-        if not quantity.printed[0].isdigit()
-    )
+    spelt = not any(map(str.isdigit, quantity.printed))
+    return spelt and bool(_ADJECTIVES.fullmatch(text, quantity.end, specifier.start))
 
 
-def _is_near(sentence: Sentence, value: Quantity, condition: Quantity) -> bool:
-    between = sentence.text[value.end : condition.start]
-    return not re.search(r"\b(?:and|with|is|was|has|shows?)\b", between) or (
-        not re.search(r"\d|\b(?:and|with) an? ", between) and len(between) < 50
-    )
+def _follows(between: str) -> bool:
+    """Whether a condition is that of the value before it, given the text between them."""
+    if not between or _CLAUSE_END.search(between):
+        return False
+    return len(between) < _MAX_GAP and not _SECOND_VALUE.search(between)
+
+
+def _leads(text: str, group: Sequence[Quantity], specifier: Specifier, value: Quantity) -> bool:
+    """Whether a condition opens the clause, or stands by the specifier before the value."""
+    start, end = group[0].start, group[-1].end
+    between = text[end : value.start]
+    if _CLAUSE_END.search(between) or between.startswith(")") or _OWN_CONDITION.search(between):
+        return False
+    if _FRONTED.search(text, max(0, start - _MAX_GAP), start):
+        return True
+    taken = _VALUE_BEFORE.search(text, max(0, start - 24), start)
+    return not taken and specifier.start - end < _MAX_GAP // 2

@@ -20,7 +20,7 @@ _RIVALS = {
     "GPa": r"strengths?|stress(?:es)?|modul(?:us|i)|pressures?|hardness|stiffness|constants?|σ\w*",
     "%": r"ff|factors?|eqes?|ipces?|efficienc(?:y|ies)|yields?|content|concentration|strain"
     r"|transmittance|porosity|humidity|loading|fraction|ratio|uptake|loss|crystallinity|area",
-    "V": r"potentials?|bias|voltages?|loss(?:es)?|window",
+    "V": r"potentials?|bias|voltages?|amplitude|signal|perturbation|loss(?:es)?|window",
     "": r"ratios?|constants?|factors?|fig|figs|figure|table|eq|refs?|numbers?|coefficients?"
     r"|parameters?|content|fraction|samples?|[a-z]|density|thickness|contrast|basicity",
 }

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from matie.chemistry.materials import Material
 from matie.tasks.properties.chooser import Features, strong
@@ -15,7 +16,8 @@ from matie.tasks.properties.phrases import Entity
 
 #: A value is weighed against this many mentions on each side, and those that a list aligns.
 NEIGHBOURS = 4
-SENTENCES_BACK = 8
+#: How far back a material is looked for in the body. An abstract is read twice as far.
+SENTENCES_BACK = 4
 _UNSURE = ("element", "label")
 _MAX_EARLIER = 6
 _MAX_SPELT = 4
@@ -80,11 +82,11 @@ class Pairing:
         blocks = self._sentence.reading.paper.document.blocks
         #: An abstract is about one thing more often than a paragraph of the body is.
         self._summary = len(blocks) <= 3 or blocks[self._sentence.block].kind == "abstract"
+        self._roles = [_role(self._sentence.text, material) for material in self._materials]
         self._general = list(self._sentence_features())
         earlier = [mention.material for mention, _ in self._earlier]
         self._earlier_heads = {material.head for material in earlier}
         self._has_topic = self._summary and any(m.kind not in _UNSURE for m in earlier)
-        self._roles = [_role(self._sentence.text, material) for material in self._materials]
         self._own = [list(self._mention_features(i)) for i in range(len(self._tokens))]
         firsts = {
             m.name: i for i, m in reversed(list(enumerate(self._materials))) if m.kind != "element"
@@ -247,8 +249,9 @@ class Pairing:
         for finding in self._findings[:1]:
             s = self._layout.at(finding.specifier.start)
             yield f"after S {self._layout.word(s + 1)} {self._layout.word(s + 2)}"
-            owner = self._layout.words[s + 2 : s + 6] if self._layout.word(s + 1) == "of" else ["V"]
-            if not {"M", "V"}.intersection(owner) and not _ANAPHOR.search(" ".join(owner)):
+            owner = [*takewhile(_continues_phrase, self._layout.words[s + 2 : s + 14])]
+            named = "M" in owner or _ANAPHOR.search(" ".join(owner))
+            if self._layout.word(s + 1) == "of" and owner and not named:
                 yield "owner unnamed"
             yield f"before S {self._layout.word(s - 1)}"
             yield f"shape {finding.value.value is None}"
@@ -257,7 +260,13 @@ class Pairing:
     def _earlier(self) -> list[tuple[Mention, Features]]:
         """The materials of the paragraph's last few sentences and the title, one option each."""
         sentence, reading = self._sentence, self._sentence.reading
-        back = range(sentence.index - 1, max(-1, sentence.index - 1 - SENTENCES_BACK), -1)
+        named = zip(self._materials, self._roles, strict=True)
+        if not self._summary and any(
+            m.kind not in _UNSURE and role == "plain" for m, role in named
+        ):
+            return []
+        reach = SENTENCES_BACK * (2 if self._summary else 1)
+        back = range(sentence.index - 1, max(-1, sentence.index - 1 - reach), -1)
         sentences = [reading.sentence(sentence.block, index) for index in back]
         title = reading.title if reading.title is not sentence else None
         uses: dict[str, list[Mention]] = defaultdict(list)
@@ -268,12 +277,13 @@ class Pairing:
         roles = {h: {_role(m.sentence.text, m.material) for m in ms} for h, ms in uses.items()}
         sure = [h for h, ms in uses.items() if ms[0].material.kind not in _UNSURE]
         topics = [head for head in sure if "plain" in roles[head] or "within" in roles[head]]
-        counts = {head: reading.text.count(ms[0].material.head) for head, ms in uses.items()}
+        counts = {head: reading.count(ms[0].material.head) for head, ms in uses.items()}
         most = max((counts[head] for head in sure), default=0)
         summary = self._summary
         general = [f"earlier {feature}" for feature in self._general]
         options = []
-        for head in sorted(uses, key=lambda h: (h not in topics, h not in sure))[:_MAX_EARLIER]:
+        likely = [head for head in uses if head in sure or counts[head] > 1]
+        for head in sorted(likely, key=lambda h: (h not in topics, h not in sure))[:_MAX_EARLIER]:
             source, material = mention = uses[head][0]
             rivals = min(3, len(topics) - (head in topics))
             lead = source.text[: material.start].rsplit(None, 1)[-1:] or ["^"]
@@ -302,3 +312,7 @@ def _role(text: str, material: Material) -> str:
         return "support"
     match = _OBLIQUE.search(text, max(0, material.start - 48), material.start)
     return match.lastgroup or "" if match else "plain"
+
+
+def _continues_phrase(word: str) -> bool:
+    return word not in ("V", "is", "was", "are", "were", "(", ",", "at", "can", "has", "from")

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from matie.chemistry.formula import parse_formula
+from matie.chemistry.materials import Material
 from matie.chemistry.materials_lexicon import kind_of
 from matie.chemistry.materials_variables import SETTING, holds_variable, member_name
 from matie.schema import PropertyRecord
@@ -36,9 +37,9 @@ def as_records(findings: Sequence[Finding], extractor: str) -> Iterator[Property
         if mention:
             context.append(mention.sentence.cite(mention.material.start, mention.material.end))
             material = _member(finding, mention, series[name, mention.material])
-            link = _composition(reading, mention, material)
+            link = _composition(reading, mention.material, material)
             if definition := _formula_behind(reading, material):
-                link = _composition(reading, mention, definition.text)
+                link = _composition(reading, mention.material, definition.text)
                 material = f"{definition.text} ({material})"
                 context.append(definition.source)
         conditions: dict[str, float | str] = {}
@@ -108,22 +109,17 @@ def _formula_behind(reading: Reading, name: str) -> LongForm | None:
     return long if " " not in long.text and kind_of(long.text) == "formula" else None
 
 
-def _composition(reading: Reading, mention: Mention, name: str) -> str | None:
+def _composition(reading: Reading, material: Material, name: str) -> str | None:
     """The one composition that has this sample ID, or else this formula."""
-    material = mention.material
     compositions = reading.paper.found.compositions
-    qualified = not material.name.startswith((material.head, material.synonym or material.head))
-    labels = [name] if qualified or material.attached else [name, material.head, material.synonym]
-    if ids := next((reading.samples[label] for label in labels if label in reading.samples), None):
+    if material.attached or not compositions:
+        return None
+    # A doped material, or one member of a series, is not the composition of its head.
+    bare = material.synonym and material.name.startswith((material.head, material.synonym))
+    names = [name, material.head, material.synonym] if bare and not material.variable else [name]
+    if ids := next((reading.samples[label] for label in names if label in reading.samples), None):
         matches = [c for c in compositions if c.id in ids]
-    elif (
-        compositions
-        and not material.attached
-        and (
-            shares := _shares(name)
-            or (not qualified and not material.variable and _shares(material.head))
-        )
-    ):
+    elif shares := next(filter(None, map(_shares, names)), None):
         matches = [c for c in compositions if c.basis != "wt" and _agree(shares, c.constituents)]
     else:
         return None

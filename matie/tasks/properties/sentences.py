@@ -25,6 +25,10 @@ MAX_SENTENCE = 2000
 
 _MAX_BRACKETS = 4
 _DIGIT = re.compile(r"\d")
+#: A digit that starts no citation, figure number or subscript.
+_NUMBER = re.compile(
+    r"\d(?<![^\W_]\d)(?<!\[\d)(?<!\d[,.]\d)(?<!Fig\. \d)(?<!(?:Table|igure) \d)(?!\d*\])|\[\d+\."
+)
 _ACRONYM = re.compile(
     r"(?<![\w-])(?:[\w,]{1,5}-)?[a-z\d]{0,2}[A-Z]\w{0,30}(?:[-/@:][A-Z\d]\w{0,30}){0,4}"
 )
@@ -51,7 +55,18 @@ class Sentence:
 
     @cached_property
     def quantities(self) -> list[Quantity]:
-        return find_quantities(self.text)
+        found = []
+        for quantity in find_quantities(self.text):
+            if (
+                quantity.ends
+                and re.search(r"\d ?[^\d .]\S* to ", quantity.printed)
+                and self.text.endswith("by ", 0, quantity.start)
+            ):
+                # "rose by 10 °C to 115 °C" is a change and then a value.
+                found += [replace(end, group=-end.start) for end in quantity.ends]
+            else:
+                found.append(quantity)
+        return found
 
     @cached_property
     def values(self) -> list[Quantity]:
@@ -60,31 +75,31 @@ class Sentence:
         return [
             quantity
             for quantity in self.quantities
-            if _DIGIT.search(quantity.printed)
+            if any(named_property.convert(quantity) for named_property in named)
+            and _DIGIT.search(quantity.printed)
             and (quantity.unit or stands_alone(self.text, quantity))
-            and any(named_property.convert(quantity) for named_property in named)
-            and not any(s.start < quantity.end and quantity.start < s.end for s in self.specifiers)
+            and not any(s.start <= quantity.start < s.end for s in self.specifiers)
         ]
 
     @cached_property
     def materials(self) -> list[Material]:
-        taken = [(s.start, s.end) for s in self.specifiers]
-        taken += [(q.start, q.end) for q in self.quantities if q.unit] if self.specifiers else []
         long_forms = {w: self.reading.abbreviation(w) for w in _ACRONYM.findall(self.text)}
         defined = {short: long.text for short, long in long_forms.items() if long}
-        found = []
-        for material in find_materials(self.text, defined, self.reading.samples):
-            clash = [(a, b) for a, b in taken if a < material.end and material.start < b]
-            if not clash:
-                found.append(material)
-            elif (start := self.text.find(material.head, material.start, material.end)) >= 0:
-                end = start + len(material.head)
-                if all(b <= material.start for _, b in clash) or all(b <= start for _, b in clash):
-                    found.append(material)
-                elif all(end <= a for a, _ in clash):
-                    name = self.text[material.start : end]
-                    found.append(replace(material, end=end, name=name, synonym=""))
-        return found
+        taken = [(s.start, s.end) for s in self.specifiers]
+        taken += [(q.start, q.end) for q in self.quantities if q.unit] if self.specifiers else []
+        found = find_materials(self.text, defined, self.reading.samples)
+        return [kept for material in found if (kept := self._clear_of(taken, material))]
+
+    def _clear_of(self, taken: list[tuple[int, int]], material: Material) -> Material | None:
+        """Drops a symbol or unit that looks like a material, and cuts one off "ZnO (Eg, ..."."""
+        for start, end in taken:
+            if start <= material.start and material.end <= end:
+                return None
+            opening = self.text.find(" (", material.start, material.end)
+            if material.synonym and 0 < opening < start < material.end:
+                name = self.text[material.start : opening]
+                return replace(material, end=opening, name=name, head=name, synonym="")
+        return material
 
     def cite(self, start: int, end: int) -> TextSource:
         return self.reading.paper.document.cite(self.block, *self.view.stored(start, end))
@@ -99,6 +114,7 @@ class Reading:
         self._vocabulary = vocabulary(self.catalogue)
         self._glossary = Glossary(paper.document, self._vocabulary)
         self._long_forms: dict[str, LongForm | None] = {}
+        self._counts: dict[str, int] = {}
         self._spans: dict[int, list[tuple[int, int]]] = {}
         self._sentences: dict[tuple[int, int], Sentence] = {}
 
@@ -110,13 +126,12 @@ class Reading:
                 continue
             lower = lowered(text)
             stems = words.stems_in(lower)
-            hints = [hint.start() for hint in words.symbol_hint.finditer(text)]
-            if not stems and not hints:
+            if not stems and not words.symbol_hint.search(text):
                 continue
             for index, (start, end) in enumerate(self.spans(block.index)):
-                if not _DIGIT.search(text, start, end):
+                if not _NUMBER.search(text, start, end):
                     continue
-                if any(start <= hint < end for hint in hints) or any(
+                if words.symbol_hint.search(text, start, end) or any(
                     words.names_in(lower[start:end], stems)
                 ):
                     sentence = self.sentence(block.index, index)
@@ -155,9 +170,11 @@ class Reading:
                 ids[plain_view(composition.sample).text].append(composition.id)
         return dict(ids)
 
-    @cached_property
-    def text(self) -> str:
-        return "\n".join(block.text for block in self.paper.document.blocks)
+    def count(self, name: str) -> int:
+        """How often the paper prints `name`."""
+        if name not in self._counts:
+            self._counts[name] = self._glossary.text.count(name)
+        return self._counts[name]
 
     def abbreviation(self, short: str) -> LongForm | None:
         """What the paper first defines `short` as."""

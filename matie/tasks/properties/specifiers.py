@@ -17,6 +17,8 @@ _OPERAND_BEFORE = re.compile(
     r"(?:[Δ∆δ/*×+] ?|\b[dD]|\b(?:T ?\w{0,2}|h[νυv]) ?- ?|\d\.\d+ ?|k ?B ?)$"
 )
 _OPERAND_AFTER = re.compile(r" ?[/+*×]| ?- ?(?:T|E ?[a-z]\b)| - ?\d")
+#: As in "density of states", "the Eg mode" and "under OCV conditions".
+_OTHER_SENSES = ("state", "condition", "mode", "phonon", "symmetry", "orbital", "bowing")
 _MAX_USES = 40
 
 
@@ -36,6 +38,7 @@ class Glossary:
         self._document = document
         self._vocabulary = vocabulary
         self._defined: dict[str, str | None] = {}
+        self._faint: dict[tuple[str, int], bool] = {}
         self._counts: dict[tuple[str, int | None], int] = {}
 
     def specifiers(self, text: str, block: int, stems: list[str]) -> list[Specifier]:
@@ -81,7 +84,7 @@ class Glossary:
         before = _LAST_WORD.search(lower, floor, match.start)
         words = {before[1], before[1].rpartition("-")[2]} if before else set()
         claims = [c for c in match.claims if not words & self._vocabulary.excludes[c.property]]
-        if (after := _NEXT_WORD.match(lower, match.end)) and after[1] in ("states", "state"):
+        if (after := _NEXT_WORD.match(lower, match.end)) and after[1].rstrip("s") in _OTHER_SENSES:
             return None
         if match.symbol and (defined := self._definition(match.symbol)) is not None:
             return Claim(defined, "symbol") if defined else None
@@ -96,7 +99,11 @@ class Glossary:
             return sure
         # A whole paper's topic settles a symbol, but is too far off for a vague name.
         scopes = [block, None] if match.symbol and len(match.symbol) > 1 else [block, -1]
-        return self._nearest(weak, lower, match.start, scopes) or sure
+        found = self._nearest(weak, lower, match.start, scopes) or sure
+        if found or not match.symbol or any(self._count(c.property, None) for c in weak):
+            return found
+        faint = [claim for claim in weak if self._is_faint(claim.property, block)]
+        return faint[0] if len(faint) == 1 else None
 
     def _nearest(
         self, claims: Sequence[Claim], lower: str, position: int, scopes: list[int | None]
@@ -130,6 +137,12 @@ class Glossary:
             self._counts[name, scope] = count
         return self._counts[name, scope]
 
+    def _is_faint(self, name: str, block: int) -> bool:
+        if (name, block) not in self._faint:
+            lower = lowered(self._document.blocks[block].text)
+            self._faint[name, block] = self._vocabulary.is_faint(name, lower)
+        return self._faint[name, block]
+
     def _definition(self, symbol: str) -> str | None:
         """The property that the paper first defines a symbol as.
 
@@ -142,7 +155,7 @@ class Glossary:
 
     def _find_definition(self, symbol: str) -> str | None:
         spelt = f"{re.escape(symbol[0])}[ _${{]{{0,3}}{re.escape(symbol[1:])}"
-        uses = re.compile(rf"\( ?\$?{spelt}[}}$ ]{{0,3}}\)").finditer(self._text)
+        uses = re.compile(rf"\( ?\$?{spelt}[}}$ ]{{0,3}}\)").finditer(self.text)
         for use, _ in zip(uses, range(_MAX_USES), strict=False):
             lead = self._lower[max(0, use.start() - 60) : use.start()].rstrip()
             lead = re.sub(r" values?$", "", lead)
@@ -159,9 +172,9 @@ class Glossary:
         return None
 
     @cached_property
-    def _text(self) -> str:
+    def text(self) -> str:
         return "\n".join(block.text for block in self._document.blocks)
 
     @cached_property
     def _lower(self) -> str:
-        return lowered(self._text)
+        return lowered(self.text)

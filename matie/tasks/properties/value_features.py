@@ -17,6 +17,10 @@ _TRANSPARENT = frozenset(
     that those one ones high low average region excess it they which data result results estimate
     estimates temperature temperatures record level levels , ( and""".split()  # noqa: SIM905
 )
+_LOCATING = frozenset(
+    """is are was were observed found located recorded detected seen revealed estimated determined
+    occurs occurred appears appeared lies out values""".split()  # noqa: SIM905
+)
 _CLAUSE_OPENERS = frozenset(["and", "while", "whereas", "but", ";", "with", ","])
 _DETERMINERS = frozenset(["a", "an", "the", "its", "their"])
 _CARRIERS = frozenset(
@@ -56,9 +60,10 @@ def value_options(layout: Layout, value: Quantity) -> tuple[list[Specifier], lis
             and is_processing(text, listed, specifier.end if specifier.start < value.start else 0)
         )
     ]
-    place = _Place(
-        layout.at(listed[0].start), layout.at(listed[-1].start), listed.index(value), len(listed)
-    )
+    if len(listed) == 1 and layout.respectively and len(suiting) > 1 and not after:
+        listed = [v for v in sentence.values if v.start > suiting[-1].start and _alike(v, value)]
+    first, last = layout.at(listed[0].start), layout.at(listed[-1].start)
+    place = _Place(first, last, listed.index(value), len(listed))
     named = {layout.at(s.start): s.property for s in suiting}
     kept, options = [], []
     for specifier in specifiers:
@@ -68,6 +73,10 @@ def value_options(layout: Layout, value: Quantity) -> tuple[list[Specifier], lis
             kept.append(specifier)
             options.append(list(_features(layout, value, place, specifier, list(named), nouns)))
     return kept, [*options, []]
+
+
+def _alike(a: Quantity, b: Quantity) -> bool:
+    return a.unit.measures(b.unit) if a.unit and b.unit else a.unit is b.unit
 
 
 def _features(
@@ -151,7 +160,8 @@ def _governor_features(layout: Layout, place: _Place, s: int, side: str) -> Iter
     if word(place.first - 1) in ("of", "="):
         yield f"governor {'open' if word(place.first - 2) in _TRANSPARENT else 'foreign'}"
     if word(place.first - 1) in ("at", "near", "above", "below", "under"):
-        yield f"located {place.first - s <= 2 and side == '>'}"
+        direct = side == ">" and (place.first - s <= 2 or word(place.first - 2) in _LOCATING)
+        yield f"located {direct}"
     if _HOSTS.fullmatch(word(s + 1)) and word(place.first - 1) not in ("(", "="):
         yield "adjective"
     if side == ">":

@@ -9,7 +9,7 @@ from matie.tasks.properties.specifiers import Specifier
 
 _REACH = 90
 _HEDGE = (
-    r"(?: (?:an?|about|around|approximately|nearly|almost|only|just|some|roughly|as \w+ as|~))*"
+    r"(?: (?:an?|about|around|approximately|nearly|almost|only|just|some|roughly|as \w+ as|~))*+"
 )
 _CHANGE = (
     r"(?:increase|decrease|increment|decrement|reduction|shift|change|difference|drop|rise|gain"
@@ -19,39 +19,53 @@ _CHANGE = (
     r"|step|spread|suppression|resolution|rate)s?"
 )
 _PROCESS = (
-    r"(?:anneal|sinter|calcin|heat|reheat|cool|dr(?:y|ie)|grow|deposit|quench|cur(?:e|ing)|fir(?:e|ing)"
-    r"|treat|ag(?:ed|e?ing)|temper(?:ed|ing)|h[eo]ld|kept|prepar|synthesi[sz]|melted|process|press(?:ed|ing)"
-    r"|roll|extru|mou?ld|cast|stirr|soak|austeniti|homogeni|nucleat|polymeri[sz]|scann?)[a-z]*"
+    r"(?:anneal|sinter|calcin|heat|reheat|cool|dr(?:y|ie)|grow|deposit|quench|cur(?:e|ing)|treat"
+    r"|fir(?:e|ing)|ag(?:ed|e?ing)|temper(?:ed|ing)|h[eo]ld|kept|prepar|synthesi[sz]|melted|roll"
+    r"|process|press(?:ed|ing)|extru|mou?ld|cast|stirr|soak|austeniti|homogeni|nucleat|scann?"
+    r"|polymeri[sz]|substrate)[a-z]*"
 )
-_SEEN = r"(?:observ|detect|found|find|seen|see\b|visible|evident|apparent|discern|identif|reach|present)"
+_SEEN = r"(?:observ|detect|found|find|seen?\b|visible|evident|apparent|discern|identif|present)"
 
+#: Those that end in "$" are matched just before a place, and the others just after one.
 _PATTERNS = {
-    "amount_of_change": rf"(?<!given )(?<!ized )(?<!ised )(?<!owed )\bby{_HEDGE} ?$"
-    rf"|\b{_CHANGE}(?: (?:of|is|was|are|were)|:| ?=)?{_HEDGE} ?\(?$|[Δ∆±] ?\w* ?[=~] ?$|[±+] ?$"
-    r"|\bfactors? of $",
-    "compared": rf" (?:(?:high|low|larg|small|great|wid|narrow|bigg|deep)er|less|more|{_CHANGE}(?! \w+ing)"
-    r"(?= (?:in|of|over|was|is|compared|relative)\b|[.,)])|times|fold|orders?"
-    r"|(?:above|below|beyond)(?= (?:the|that|those|its|their|T ?\w)\b)|of (?:its|their|the (?:initial|original)))\b"
-    r"|-fold",
+    "amount_of_change": (
+        rf"(?<!given )(?<!ized )(?<!ised )(?<!owed )\bby{_HEDGE} ?$|\b(?:factors? of|not) $|[±+] ?$"
+        rf"|\b{_CHANGE}(?: (?:of|is|was|are|were)|:| ?=)?{_HEDGE} ?\(?$|[Δ∆] ?\w* ?[=~] ?$"
+    ),
+    "compared": (
+        r"-fold| (?:(?:high|low|larg|small|great|wid|narrow|bigg|deep)er|less|more|times|fold"
+        rf"|{_CHANGE}(?= (?:in|of|over|was|is|compared|relative)\b|[.,)])|orders?"
+        r"|(?:above|below|beyond)(?= (?:the|that|those|its|their|T ?\w)\b)"
+        r"|(?<=% )[A-Z]\S*[- ]doped|of (?:its|their|the (?:initial|original)))\b"
+    ),
     "change_after": rf" (?:values? |energy )?{_CHANGE}\b",
     "change_before": rf"\b{_CHANGE} (?:in|of|between)(?: (?!with)[\w-]+){{0,3}} $",
     "states": rf"(?:\b(?:of|is|was|are|were|be|reache[sd]|amounts to)|=){_HEDGE} ?$",
-    "denied": r"\b(?:[Nn]o|[Ww]ithout|absence of|lack of|[Nn]either|nor|not (?:show|exhibit|display"
-    r"|have|reveal|undergo|observe|detect|find|become|order|possess)\w*)"
-    r"(?: (?!change|effect|differ|long|more|less|only|signific|further|doubt|the |with|and|has|show)"
-    r"[\w-]+){0,4} $",
-    "unseen": rf"(?:\bnot|\bnever|cannot|n't) (?:be |been |\w+ly )*{_SEEN}|\b(?:is|was|were|are) absent",
-    "processed": rf"\b{_PROCESS}(?: (?!and|with|show|ha[sd]|exhibit|is|was)[\w-]+){{0,4}} "
-    rf"(?:at|to|from|between|temperatures? (?:of|was|is))(?: (?:a )?temperatures?(?: of)?)?{_HEDGE} ?$",
-    "pointer": r"(?i:\b(?:fig(?:ure)?|table|eqn?|equation|ref|section|sample|no)s?)\.? ?\(?$|\[[\d, -]*$"
-    r"|^$|[*/^×·]$|\b[xyz] ?= ?$",
-    "operand": r"(?:\(\d\))?(?: ?[+*/^×·=π]|[a-zA-Z]|-[a-zA-Z]| ?\])",
-    "whole_number": r"(?:\b(?:of|is|was|are|were|be|to|from|and|as|between|reache[sd])|[=~,]) ?\(?$",
+    "denied": (
+        r"\b(?:[Nn]o|[Ww]ithout|absence of|lack of|[Nn]either|nor|not (?:show|exhibit|display|have"
+        r"|reveal|undergo|observe|detect|find|become|order|possess)\w*)(?: (?!change|effect|differ"
+        r"|long(?!-)|more|less|only|signific|further|doubt|the |with|and|has|show)[\w-]+){0,4} $"
+    ),
+    "unseen": rf"(?:\bnot|\bnever|cannot|n't) (?:be |been |\w+ly )*{_SEEN}|\b(?:is|was) absent",
     "hoped_for": r"\b(?:[Ii]deal|desired|target|(?:should|must) \w+)(?: [\w-]+){0,2} $",
-    "held": r"(?: for [\d.]+ ?(?:h|min|s\b|day)|/[\d.]+ ?h)",
-    "onset": r"(?: \(\w+\))?(?: (?:is|was|are|sets|in|occurs|emerges|appears|develops|observed|found|state"
-    r"|phase|order|orders|ordered|onset|behaviou?r|temperatures?|an?|the|[A-Z][\w.()-]*)\b){0,5}"
-    r"(?: at| below| near)? ?(?:(?:about|around) |T ?\w? ?[=~] ?|~ ?)?",
+    "demanded": r"\b(?:should|must|needs? to|ha(?:s|ve) to|(?:is|are) (?:required|needed))\b",
+    "processed": (
+        rf"\b{_PROCESS}(?: (?!and|with|show|ha[sd]|exhibit|is|was)[\w-]+){{0,4}} (?:at|to|from"
+        rf"|between|temperatures? (?:of|was|is))(?: (?:a )?temperatures?(?: of)?)?{_HEDGE} ?$"
+    ),
+    "held": r" for [\d.]+ ?(?:h|min|s\b|day)|/[\d.]+ ?h",
+    "pointer": (
+        r"(?i:\b(?:fig(?:ure)?|table|eqn?|equation|ref|section|sample|no)s?)\.? ?\(?$"
+        r"|\[[\d, -]*$|^$|[*/^×·]$|\b[xyz] ?= ?$"
+    ),
+    "operand": r"(?:\(\d\))?(?: ?[+*/^×·=π]|[a-zA-Z]|-[a-zA-Z]| ?\])",
+    "whole_number": r"(?:\b(?:of|is|was|are|were|be|to|from|and|as|between|reache[sd])|[=~,(]) ?$",
+    "onset": (
+        r"(?: \(\w+\))?(?: (?:is|was|are|sets|in|occurs|emerges|appears|develops|observed|found"
+        r"|state|phase|order|orders|ordered|onset|behaviou?r|temperatures?|an?|the"
+        r"|[A-Z][\w.()-]*)\b){0,5}(?: at| below| near)? ?(?:(?:about|around) |T ?\w? ?[=~] ?|~ ?)?"
+    ),
+    "clause_end": r"[;,]| and | but | wh",
 }
 
 
@@ -70,7 +84,10 @@ def stands_alone(text: str, number: Quantity) -> bool:
         return False
     if _regex("operand").match(text, number.end):
         return False
-    return "." in number.printed or _ends("whole_number", text, number.start, number.start - 12)
+    if "." in number.printed:
+        return True
+    numbered = text[number.start - 1 : number.end + 1] == f"({number.printed[:1]})"
+    return not numbered and _ends("whole_number", text, number.start, number.start - 12)
 
 
 def is_no_value(text: str, listed: Sequence[Quantity]) -> bool:
@@ -85,39 +102,33 @@ def is_no_value(text: str, listed: Sequence[Quantity]) -> bool:
 
 def is_processing(text: str, listed: Sequence[Quantity], floor: int = 0) -> bool:
     """Whether temperatures are those of a treatment whose verb stands after `floor`."""
-    return _ends("processed", text, listed[0].start, floor) or bool(
-        _regex("held").match(text, listed[-1].end)
-    )
+    held = _regex("held").match(text, listed[-1].end)
+    return bool(held) or _ends("processed", text, listed[0].start, floor)
 
 
 def is_ruled_out(text: str, specifier: Specifier, listed: Sequence[Quantity]) -> bool:
-    """Whether the words make the quantities a change in the property, or deny it."""
+    """Whether the words deny the property, wish for it, or make the quantities a change in it."""
     first, last = listed[0], listed[-1]
-    follows = specifier.end <= first.start
-    if specifier.kind == "onset" and not (follows and _is_onset(text, specifier, first)):
+    if specifier.kind == "onset" and not _is_onset(text, specifier, first):
         return True
     if _ends("denied", text, specifier.start) or _ends("hoped_for", text, specifier.start):
         return True
-    clause = re.split(r"[;,]| and | but | wh", text[last.end : last.end + _REACH])[0]
-    if _regex("unseen").search(text[specifier.end : first.start] + clause):
-        return True
-    changed = _regex("change_after").match(text, specifier.end) or _ends(
-        "change_before", text, specifier.start
-    )
     between = text[specifier.end : first.start]
-    return (
-        bool(changed)
-        and _ends("states", text, first.start)
-        and not re.search(r", | to (?!be)| and \w+ ", between)
-    )
+    clause = between + _regex("clause_end").split(text[last.end : last.end + _REACH])[0]
+    if _regex("unseen").search(clause):
+        return True
+    if first.value is None and not first.ends and _regex("demanded").search(clause):
+        return True
+    changed = _regex("change_after").match(text, specifier.end)
+    if not changed and not _ends("change_before", text, specifier.start):
+        return False
+    return _ends("states", text, first.start) and not re.search(r", | to (?!be)| and \w", between)
 
 
 def _is_onset(text: str, specifier: Specifier, value: Quantity) -> bool:
-    if value.value is None and not value.printed.startswith("below"):
+    if value.start < specifier.end or not (value.value or value.printed.startswith("below")):
         return False
-    if (
-        text[specifier.start : specifier.end].endswith(("ic", "ism"))
-        and "below" not in text[specifier.end : value.end]
-    ):
+    is_state = text.endswith(("ic", "ism"), 0, specifier.end)
+    if is_state and "below" not in text[specifier.end : value.end]:
         return False  # "ferromagnetic at 5 K" tells where it was measured.
     return bool(_regex("onset").fullmatch(text, specifier.end, value.start))

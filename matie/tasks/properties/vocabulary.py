@@ -23,9 +23,9 @@ class Cues(NamedTuple):
     """One property's entry in `cues.toml`.
 
     A `vague` name or weak symbol counts only near the `topic` (by default the property's names),
-    and not in a sentence that matches `against`, nor in such a paragraph if `far_reaching`.
-    `processing` names never count. `excludes` are words
-    that change the meaning when they stand just before a specifier.
+    and not in a sentence that matches `against`, nor in such a paragraph if `far_reaching`. A
+    `faint_topic` settles a symbol when nothing else does. `others` are phrases that look like the
+    property and are not. `excludes` change the meaning when they stand just before a specifier.
     """
 
     names: tuple[str, ...] = ()
@@ -33,9 +33,10 @@ class Cues(NamedTuple):
     events: tuple[str, ...] = ()
     onsets: tuple[str, ...] = ()
     vague: tuple[str, ...] = ()
-    processing: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
     topic: str = ""
+    faint_topic: str = ""
     against: str = ""
     far_reaching: bool = False
 
@@ -99,10 +100,12 @@ class Vocabulary:
                 ("onset", cues.onsets, ()),
             ]
             for kind, spelt, short in sources:
-                for words in set(spelt) - set(cues.processing):
+                for words in spelt:
                     names[words.lower()][name] = kind
                 for symbol in short:
                     symbols[symbol.replace(" ", "")][name] = kind
+            for words in cues.others:
+                names[words].pop(name, None)
         self._names = {k: tuple(map(Claim._make, v.items())) for k, v in sorted(names.items())}
         self._symbols = {k: tuple(map(Claim._make, v.items())) for k, v in symbols.items()}
         self._by_stem: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
@@ -136,6 +139,9 @@ class Vocabulary:
 
     def is_against(self, name: str, lower: str) -> bool:
         return bool((against := self.cues[name].against) and _compiled(against).search(lower))
+
+    def is_faint(self, name: str, lower: str) -> bool:
+        return bool((topic := self.cues[name].faint_topic) and _compiled(topic).search(lower))
 
     @cached_property
     def symbol_hint(self) -> re.Pattern[str]:
