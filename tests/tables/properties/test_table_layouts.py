@@ -20,6 +20,7 @@ EXPECTED = [
 ]
 LAYOUTS = {
     "plain": ["Glass|ρ (g/cm³)|Tg (K)", "G1|2.5|700", "G2|2.7|720"],
+    "capitals": ["GLASS|DENSITY (G/CM3)|TG (K)", "G1|2.5|700", "G2|2.7|720", "Total|5.2|1420"],
     "units-row": ["Glass|ρ|Tg", "|g/cm³|K", "G1|2.5|700", "G2|2.7|720"],
     "group-row": ["Glass|Data|Data", "Glass|ρ (g/cm³)|Tg (K)", "G1|2.5|700", "G2|2.7|720"],
     "broken-name": ["|Density|Glass", "|(g/cm³)|transition (K)", "G1|2.5|700", "G2|2.7|720"],

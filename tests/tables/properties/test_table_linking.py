@@ -102,6 +102,19 @@ def test_by_sample_id_in_another_table(paper):
     ]
 
 
+def test_by_the_first_cell_of_a_composition_without_a_sample(paper):
+    paper.table("|SiO2|Na2O", "NS30|70|30").table("|Tg (K)", "NS30|740", "SiO2|1450")
+    paper.composition(A, cells=[(1, 1), (1, 2)])
+
+    assert paper.links() == [0, None]
+
+
+def test_two_rows_of_names_over_a_transposed_table(paper):
+    with_two_glasses(paper).table("Data|G2|G1", "Data|clear|opal", "Tg (K)|700|740")
+
+    assert paper.links() == [1, 0]
+
+
 def test_a_number_is_an_id_only_under_a_heading_that_says_so(paper):
     with_two_glasses(paper, names=("1", "2"))
     paper.table("Sample no.|Tg (K)", "2|700").table("Er2O3 (mol%)|Tg (K)", "2|710")

@@ -54,8 +54,8 @@ def as_conditions(quantity: Quantity) -> Conditions:
         return ()  # 10³ Hz without its markup
     if name is None or (converted := quantity.to(_units()[name])) is None:
         return ()
-    if name == "wavelength" and converted.numbers[0] > 1e5:
-        return ()  # a thickness, or "μm" that lost its μ
+    if converted.numbers[0] < 0 or (name == "wavelength" and converted.numbers[0] > 1e5):
+        return ()  # a "~" that became "-", or a "μm" that lost its μ
     pairs = (
         (name, converted.value),
         (f"{name}_min", converted.min),

@@ -33,12 +33,12 @@ class Evidence(Enum):
 MEASURED = {
     Evidence.SUBJECT: (1.00, 8),
     Evidence.PAPER: (1.00, 11),
-    Evidence.NEIGHBOUR: (0.95, 67),
+    Evidence.NEIGHBOUR: (0.95, 68),
     Evidence.CAPTION: (0.93, 35),
     Evidence.UNIT: (0.87, 93),
-    Evidence.SYMBOL: (0.96, 312),
+    Evidence.SYMBOL: (0.96, 313),
     Evidence.DEFINED: (0.88, 77),
-    Evidence.NAME: (0.98, 208),
+    Evidence.NAME: (0.98, 207),
 }
 #: A precision is shrunk towards PRIOR as if that came from PRIOR_SERIES more series.
 PRIOR, PRIOR_SERIES = 0.75, 10

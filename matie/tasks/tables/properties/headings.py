@@ -12,6 +12,11 @@ from matie.tasks.tables.properties.conditions import Conditions, stated_conditio
 
 MAX_HEADING_LENGTH = 160
 
+#: Units that are still plain in a header that was set in capitals or in lower case.
+_CASELESS = {
+    unit.lower(): unit
+    for unit in ("g/cm3", "g/cm³", "kg/m3", "GPa", "MPa", "eV", "kJ/mol", "S/cm", "S/m", "W/mK")
+}
 #: Most cells that are read as headings are a sample's name or a formula.
 _WORD = re.compile(r"(?!.*(?:10|RT|K$|nm$|deg|Pa$|eV$|[Ll][ogn]{1,2}))[A-Za-z][A-Za-z\d]*")
 
@@ -88,7 +93,9 @@ def _multiplier(text: str) -> re.Match[str] | None:
 
 def _unit_in(text: str) -> Unit | None:
     text = re.sub(r"^in |(?<=[(/]) | (?=[)/])|(?<=- )(?=\d)", "", text.strip(" ,;"))
-    return parse_unit(text.replace("[", "(").replace("]", ")")) if text else None
+    if text.isupper() or text.islower():
+        text = _CASELESS.get(text.lower(), text)
+    return parse_unit(text.replace("[", "(").replace("]", ")")) if text not in ("", "l") else None
 
 
 def _splits(text: str) -> tuple[list[tuple[str, Unit]], Unit | None]:

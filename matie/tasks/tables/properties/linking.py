@@ -11,7 +11,7 @@ from matie.chemistry.units import LEVELLED
 from matie.schema import CellSource, CompositionRecord, Document, Table, TextSource
 from matie.tasks.tables.properties.conditions import TREATMENT
 from matie.tasks.tables.properties.headings import read_heading
-from matie.tasks.tables.properties.layout import Series, View
+from matie.tasks.tables.properties.layout import Series, View, numbers_in
 from matie.tasks.tables.properties.samples import SAMPLE_WORDS, Label, Surroundings
 
 _AFFIX = re.compile(
@@ -117,16 +117,23 @@ class Linker:
         return dict(names)
 
     @cached_property
-    def _values(self) -> dict[tuple[str, str], list[CompositionRecord]]:
+    def _values(self) -> dict[tuple[str | None, str], list[CompositionRecord]]:
         """Compositions by the first cell of their row and its heading, as for "x" and "0.2"."""
-        values: dict[tuple[str, str], list[CompositionRecord]] = defaultdict(list)
+        values: dict[tuple[str | None, str], list[CompositionRecord]] = defaultdict(list)
         for (index, axis, line), records in self._lines.items():
             table = self._document.tables[index]
             first, corner = (
                 (table.cells[0][line] if axis else table.cells[line][0]),
                 table.cells[0][0],
             )
-            values[_title(corner), _key(first)] += [record for _, record in records]
+            # A name needs no heading, and stands in where a composition lacks its `sample`.
+            title = _title(corner) if numbers_in(first) else None
+            if (
+                first
+                and not TREATMENT.search(first)
+                and not any(_key(first) in map(_key, record.constituents) for _, record in records)
+            ):
+                values[title, _key(first)] += [record for _, record in records]
         return dict(values)
 
     def link(self, series: Series, row: int, around: Surroundings) -> Link:
@@ -154,6 +161,8 @@ class Linker:
         if not label.is_name and len(key) < 2:
             return None
         if records := self._names.get(key, []):
+            return Link(choose(records), label)
+        if label.is_name and (records := self._values.get((None, key), [])):
             return Link(choose(records), label)
         # "G1 annealed", "G1 (600 °C)" and "G1 (x = 0.1)" are G1; "G1-2" is another sample.
         for cut in re.finditer(r"[ ,_-]+\(?|\(", label.text):

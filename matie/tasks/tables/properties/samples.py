@@ -277,9 +277,13 @@ def _nearest(columns: list[Series], column: int) -> list[Series]:
     """Of columns with the same headings, as in blocks side by side, the nearest on the left."""
     if len(columns) < 2:
         return columns
-    nearest: dict[str | int, Series] = {}
+    nearest: dict[tuple[str, int], Series] = {}
+    titles = {series.column: next(reversed(series.headings), "") for series in columns}
+    offsets: dict[int, int] = {}  # columns under one spanning heading are no rivals
+    for at in sorted(titles):
+        offsets[at] = offsets[at - 1] + 1 if titles.get(at - 1) == titles[at] else 0
     for series in columns:
-        key = next(reversed(series.headings), series.column)
+        key = titles[series.column], offsets[series.column]
         if key not in nearest or series.column < column:
             nearest[key] = series
     return list(nearest.values())

@@ -35,7 +35,7 @@ _DECIMAL_COMMA = re.compile(r"\d,(?:\d{1,2}|\d{4,})\b|\b0,\d")
 #: Labels of rows whose numbers are no values.
 _STATISTIC = re.compile(
     r"(?:(?:est\w+ |exp\w+ |std\.? |standard )?(?:errors?|dev(?:iation)?\.?|uncertainty)|s\.?d\.?"
-    r"|accuracy|precision|difference|±|refs?\.?|references?|source|year)(?: ?\(.*\))?",
+    r"|accuracy|precision|difference|±|refs?\.?|references?|source|year|totals?|sum)(?: ?\(.*\))?",
     re.IGNORECASE,
 )
 
