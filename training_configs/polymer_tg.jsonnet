@@ -45,14 +45,12 @@ local any_value = s.any_of([value(degree), value(kelvin), value(bare)]);
 local known = { type: 'polymer_name' };
 // A short form that the paper spells out as something else: "propylene carbonate (PC)".
 local redefined = s.abbreviation(s.any_of([known, s.pattern(@'(?:polymer|resin|elastomer|blend)s?$')]), negate=true);
-// "poly-HEMA", "p(MMA/nBA)", "biopolyesters", "oligoimides", "6FDA-ODA".
+// "poly-HEMA", "p(MMA/nBA)", "biopolyesters", "oligoimides", "6FDA-ODA", "N66".
 local variant = s.pattern(
-  @'[Ppb6Oo](?<!\w.)(?:(?<=[Pp])(?:oly-[A-Z\d][\w-]{0,40}|\([A-Z][\w/ -]{2,40}\))|(?<=b)iopoly(?!mer)[a-z]+'
-  + @'|(?<=6)FDA-[\w-]{1,30}|(?<=[Oo])ligo(?!mer)[a-z]{4,40})'
+  @'[Ppb6OoN](?<!\w.)(?:(?<=[Pp])(?:oly-[A-Z\d][\w-]{0,40}|\([A-Z][\w/ -]{2,40}\))|(?<=b)iopoly(?!mer)[a-z]+'
+  + @'|(?<=6)FDA-[\w-]{1,30}|(?<=[Oo])ligo(?!mer)[a-z]{4,40}|(?<=N)66?I?\b)'
 );
-// Acronyms without a P: bismaleimide, an epoxy, a block copolymer and nylons.
-local acronym = s.pattern(@'[BDSN](?<!\w.)(?:(?<=B)MI|(?<=D)GEBA|(?<=S)IS|(?<=N)66?I?)\b');
-local name = s.any_of([s.without(s.any_of([known, acronym]), redefined, whole=true), variant]);
+local name = s.any_of([s.without(known, redefined, whole=true), variant]);
 local defined = s.abbreviation(known);
 // Units, methods and formulas that look like a polymer's code.
 local not_polymer = s.pattern(
