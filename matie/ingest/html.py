@@ -32,7 +32,9 @@ class HtmlReader(DocumentReader):
     def read(self, data: bytes) -> Document:
         limits.check_cell_tags(data)
         declared = _CHARSET.search(data) if not data.startswith(b"\xef\xbb\xbf") else None
-        text = decode(data, declared[1].decode() if declared else "utf-8-sig")
+        text = decode(
+            _without_reference_lists(data), declared[1].decode() if declared else "utf-8-sig"
+        )
         if "</html>" not in text[-100_000:] and _is_cut_short(text.lower()):
             raise ReadError("The page is truncated: it ends inside an element.")
         return read_html(text)
@@ -83,7 +85,7 @@ def _is_title(item: Item, stated: str, top_headings: list[str]) -> bool:
 
 
 def _parse(text: str) -> Element:
-    page = _PUBLISHER_ENTITY.sub(_entity, _without_reference_lists(text.encode()))
+    page = _PUBLISHER_ENTITY.sub(_entity, text.encode())
     for end in (b"</body>", b"</html>"):  # browsers show what follows them, and libxml2 drops it
         page = page.replace(end, b"")
     parser = etree.HTMLParser(
@@ -228,7 +230,9 @@ class _Html(Walker):
                 )
                 earlier.add(item.caption)
             else:
-                is_copy = len(item.text) < 2000 and (_letters(item.text) or " ") in captions
+                is_copy = (item.kind == "caption" or is_caption(item.text)) and _letters(
+                    item.text
+                ) in captions
             if not is_copy:
                 kept.append(item)
         return kept

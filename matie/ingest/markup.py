@@ -1,5 +1,6 @@
 """The walk over an XML or HTML tree that all markup readers share."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar, Literal
 
@@ -30,6 +31,7 @@ _KINDS: Mapping[str, BlockKind] = {
 }
 _STRUCTURE = frozenset({"block", "table", *_KINDS})
 _SPANNING = frozenset({"rowspan", "colspan", "morerows", "namest"})
+_ODD_SPACE = re.compile("[\t\n\r\xa0\u2000-\u200a\u202f]").search
 _BREAK = "\ufdd5"
 
 
@@ -183,4 +185,5 @@ class Walker:
 
 
 def _finish(text: str) -> str:
-    return expand_latex(" ".join(text.replace(_BREAK, " ").split()))
+    text = text.replace(_BREAK, " ").strip()
+    return expand_latex(" ".join(text.split()) if "  " in text or _ODD_SPACE(text) else text)

@@ -6,11 +6,14 @@ Readers wrap such runs with `sup`, `sub`, `citation` and `note`, which gives *ma
 
 import re
 from collections.abc import Collection
+from operator import itemgetter
 
 # Unicode keeps these code points for a program's own use.
 SUP, SUB, CITATION, NOTE, END = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"
 _MARKER = re.compile("[\ufdd0-\ufdd4]")
 _RUN = re.compile(f"([{SUP}{SUB}{CITATION}{NOTE}])([^\ufdd0-\ufdd4]*){END}")
+#: Most runs are subscripts that need no decision: no space before them, no digit after.
+_CLEAR_SUBSCRIPT = re.compile(f"{SUB}(?<=[^\\W\\d].)([\\w.]*){END}(?!\\d)")
 _SPLIT_RUN = re.compile(f"([{SUP}{SUB}])([^\ufdd0-\ufdd4]*(?:{END}\\1[^\ufdd0-\ufdd4]*)+){END}")
 _CITATION_GAP = re.compile(f"{END}(?:{SUP}([,;–−\\- ]+){END}|([,;–−\\-] ?)){CITATION}(?=\\d)")
 
@@ -43,6 +46,8 @@ def unmarked(text: str) -> str:
 
 
 def _wrap(marker: str, text: str) -> str:
+    if text.isalnum():
+        return f"{marker}{text}{END}"
     core = unmarked(text)
     if not core.strip():
         return core
@@ -67,7 +72,7 @@ def _raise(run: str) -> str:
 
 
 def sub(text: str) -> str:
-    return _wrap(SUB, re.sub(r" ?([+\-−–=]) ?", r"\1", text))
+    return _wrap(SUB, re.sub(r" ?([+\-−–=]) ?", r"\1", text) if " " in text else text)
 
 
 def positioned(text: str, position: str | None) -> str:
@@ -116,7 +121,7 @@ def _resolve_runs(text: str, notes: Collection[str] | None, marks: list[str]) ->
         text = _SPLIT_RUN.sub(lambda run: run[1] + unmarked(run[2]) + END, text)
     if CITATION in text:
         text = _CITATION_GAP.sub(lambda gap: gap[1] or gap[2], text)
-    pieces = _RUN.split(text)
+    pieces = _RUN.split(_CLEAR_SUBSCRIPT.sub(itemgetter(1), text))
     out = [pieces[0]]
     before = pieces[0][-24:]
     for kind, run, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):

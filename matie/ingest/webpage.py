@@ -88,13 +88,14 @@ def appendages(root: Element) -> Iterator[Element]:
 
 def link_role(link: Element) -> Role | None:
     """Whether a link is a citation, a footnote mark, a button or ordinary text."""
-    if _is_button(link):
+    _, within_page, fragment = link.get("href", "#").partition("#")
+    if not within_page and _is_button(link):
         return "skip"
-    target = "#" + link.get("href", "").partition("#")[2]
+    target = f"#{fragment}"
     hints = f"{target} {link.get('class', '')} {link.get('role', '')} {link.get('ref-type', '')}"
     if _NOTE_LINK.search(hints if link.get("href") else f"{hints} {link.get('id', '')}"):
         return "note"
-    if link.getparent().tag == "sup" or link.find(".//sup") is not None:
+    if link.getparent().tag == "sup" or (len(link) and next(link.iter("sup"), None) is not None):
         return "citation" if link.get("href") else None
     return "citation" if _CITATION_LINK.search(hints) and not _OTHER_LINK.match(target) else None
 
@@ -102,7 +103,7 @@ def link_role(link: Element) -> Role | None:
 def _is_button(link: Element) -> bool:
     """A short link to another page that has a block to itself, such as "Full size image"."""
     parent = link.getparent()
-    if parent.tag not in ("div", "p") or len(parent) > 1 or "#" in link.get("href", "#"):
+    if parent.tag not in ("div", "p") or len(parent) > 1:
         return False
     alone = not (parent.text or "").strip() and not (link.tail or "").strip()
     in_cell = next(link.iterancestors("td", "th"), None) is not None

@@ -200,6 +200,7 @@ def _adjoining(
         ),
         key=lambda rule: abs(rule.y - edge),
     )
+    near = [rule for rule in near if overlap(rule, text) > 0] or near
     widths = [*near[:1], *sorted(near, key=lambda rule: rule.left - rule.right)[:1], column]
     for width in widths:
         if region := _scan(page, lines, width._replace(y=edge), way):
