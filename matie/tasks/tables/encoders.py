@@ -15,7 +15,7 @@ from matie.chemistry.elements import ELEMENTS
 from matie.config import ConfigError, Registrable
 from matie.core import Files
 from matie.tasks.tables.compositions import wording
-from matie.tasks.tables.compositions.cells import Reading, read_cell
+from matie.tasks.tables.compositions.cells import SUBSCRIPT, Reading, read_cell
 
 if TYPE_CHECKING:
     from matie.modules.text_encoders import TextEncoder
@@ -101,7 +101,8 @@ def _kinds(cell: Reading) -> Iterator[str]:
     if cell.constituent:
         yield "compound" if cell.constituent not in ELEMENTS else f"element {len(cell.constituent)}"
     for name, _ in cell.given:
-        yield "given variable" if name in "xyz" else "given constituent"
+        if not name.endswith(SUBSCRIPT):
+            yield "given variable" if name in "xyz" else "given constituent"
     for expression in cell.expressions[:2]:
         if expression.variables or placeholders_in("".join(expression.names)):
             yield "template"

@@ -34,6 +34,11 @@ _METALS = [
     "Sb",
     "Nb",
     "B",
+    "O",
+    "Si",
+    "V",
+    "Y",
+    "W",
     "S",
 ]
 _ALLOYING = [
@@ -68,6 +73,13 @@ _ID_HEADERS = [
     "Specimen",
     "Material",
     "",
+]
+_DESCRIPTIONS = [
+    ("Region", "matrix", "precipitate", "grain boundary"),
+    ("", "Nominal", "Measured"),
+    ("State", "as-cast", "annealed"),
+    ("Unit", "wt%", "at%"),
+    ("Area", "A (bright)", "B (dark)"),
 ]
 _DEFAULT_COLUMN = ("Density (g/cm3)", "2.51", "2.63", "2.70", "2.84")
 
@@ -109,9 +121,12 @@ class TableGenerator:
             self._analysis,
             self._none,
         ]
-        draft = rng.choices(layouts, [4, 3, 3, 2, 2, 3])[0](self._compositions())
+        draft = rng.choices(layouts, [4, 3, 3, 4, 2, 3])[0](self._compositions())
         count = len(draft.columns[0]) - 1 if draft.columns else rng.randint(2, 8)
         ids = [self._ids(count)] if rng.random() < 0.5 or not draft.columns else []
+        if ids and rng.random() < 0.25:
+            ids.append(self._descriptions(count))
+            ids[0][1:] = [ids[0][1 + i - i % rng.choice([1, 2])] for i in range(count)]
         others = draft.extra + self._others(count, draft.kind)
         columns = ids + draft.columns + others
         first, last = len(ids), len(ids) + len(draft.columns)
@@ -150,7 +165,7 @@ class TableGenerator:
 
     def _compositions(self) -> list[Composition]:
         rng = self._rng
-        if self._series and rng.random() < 0.7:
+        if self._series and rng.random() < 0.6:
             return rng.choice(self._series)[: rng.randint(2, 10)]
         names = rng.sample(_METALS, rng.randint(2, 5))
         cuts = (sorted(rng.sample(range(1, 100), len(names) - 1)) for _ in range(rng.randint(2, 8)))
@@ -163,12 +178,17 @@ class TableGenerator:
         stem = "".join(rng.choices("ABCGLNPSTZ", k=rng.randint(0, 3))) + rng.choice(
             ["", "", "-", " "]
         )
-        stem, step = rng.choice([stem.strip("- ") and stem, "Glass "]), rng.choice([1, 1, 5])
+        words = [stem.strip("- ") and stem] * 4 + ["Glass ", "Point ", "Spectrum ", "Alloy ", "#"]
+        stem, step = rng.choice(words), rng.choice([1, 1, 5])
         numbers = [
             str(step * (i + 1)) if step > 1 or stem else "ABCDEFGHIJKL"[i % 12]
             for i in range(count)
         ]
         return [rng.choice(_ID_HEADERS), *(stem + number for number in numbers)]
+
+    def _descriptions(self, count: int) -> list[str]:
+        header, *words = self._rng.choice(_DESCRIPTIONS)
+        return [header, *(words[i % len(words)] for i in range(count))]
 
     def _others(self, count: int, kind: TableType) -> list[list[str]]:
         if kind == "MCC-CI" and self._rng.random() < 0.6:
@@ -283,11 +303,13 @@ class TableGenerator:
     def _analysis(self, series: list[Composition]) -> _Draft:
         """A steel or light alloy: minor elements, with the balance named or left out."""
         rng, count = self._rng, self._rng.choice([1, 1, 2, 3, 5])
-        columns = []
+        columns, suffix = [], rng.choice(["", "", "", "", " (%)", " (wt.%)", " max"])
         for name in rng.sample(_ALLOYING, rng.randint(4, 10)):
             scale, form = 10 ** rng.uniform(-2.3, 1), rng.choice(["{0}"] * 6 + ["<{0}", "{0}–{1}"])
             values = (scale * rng.uniform(0.7, 1.3) for _ in range(count))
-            columns.append([name, *(form.format(f"{x:.2g}", f"{1.4 * x:.2g}") for x in values)])
+            columns.append(
+                [name + suffix, *(form.format(f"{x:.2g}", f"{1.4 * x:.2g}") for x in values)]
+            )
         if rng.random() < 0.6:
             columns.append(["Fe", *[rng.choice(["Bal.", "balance", "rest"])] * count])
         what = rng.choice(["steel", "alloy", "powder", "base metal and filler wire"])

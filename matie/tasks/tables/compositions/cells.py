@@ -15,6 +15,8 @@ from matie.text.fold import fold
 MAX_LABEL_LENGTH = 100
 #: The name of a column such as "Other oxides".
 OTHERS = "Others"
+#: Ends the name in `given` of a code such as "Al0.5", which gives a template's subscript.
+SUBSCRIPT = "_"
 
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _ABSENT = re.compile(
@@ -67,6 +69,8 @@ _OXIDES = {
     "ceria": "CeO2",
 }
 _CASELESS = re.compile(r"([a-z]{1,2}?)(\d?[of]\d?|)(?![a-z\d])", re.I)
+_BROKEN_FORMULA = re.compile(r"^((?:[A-Z][a-z][\d.]*){2,}) ((?:[A-Z][a-z]?[\d.]*){2,})(?![a-z])")
+_SUBSCRIPT_CODE = re.compile(r"([A-Z][a-z])(\d\d?(?:\.\d+)?)")
 _WORDLESS = {"KF", "KI", "WC", "BN", "KOH", "VC", "VN"}
 
 
@@ -138,7 +142,8 @@ def read_cell(printed: str) -> Reading:
         return Reading(text, absent=True)
     if _BALANCE.fullmatch(text):
         return Reading(text, balance=True)
-    expressions = tuple(find_expressions(text))
+    # A narrow column breaks a long formula over lines: "HfMoNb TaTiZr".
+    expressions = tuple(find_expressions(_BROKEN_FORMULA.sub(r"\1\2 ", text)))
     quantity = parse_cell(printed)
     bases = wording.bases_in(text)
     basis = bases[0] if len(bases) == 1 else None
@@ -250,6 +255,8 @@ def _given(
             given.append((name, number(value)))
     if given or "=" in text:
         return tuple(given)
+    if (code := _SUBSCRIPT_CODE.fullmatch(text)) and code[1] in ELEMENTS:
+        return ((f"{code[1]}{SUBSCRIPT}", float(code[2])),)
     dose = _DOSE.fullmatch(core)
     name = constituent_name(dose["name"] or dose["named"]) if dose else None
     if dose and name and (len(name) > 1 or "%" in text or "+" in text):

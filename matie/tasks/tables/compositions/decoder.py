@@ -15,7 +15,6 @@ from matie.tasks.tables.compositions.multi_cell import Series, as_printed, read_
 from matie.tasks.tables.compositions.resolver import Resolver
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.single_cell import ratio_compositions, single_cell_compositions
-from matie.tasks.tables.compositions.solver import VARIABLES
 from matie.tasks.tables.compositions.structure import Structure
 
 
@@ -173,7 +172,7 @@ def _read_open(scene: Scene, resolver: Resolver, series: Series) -> list[Candida
     return resolved + [
         as_printed(scene, series, row, 0.0)
         for row in series.open
-        if row.cells[0] not in done and len(row.cells) > 1 and not row.values.keys() & VARIABLES
+        if row.cells[0] not in done and len(row.cells) > 1 and row.is_named
     ]
 
 

@@ -5,9 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from matie.chemistry.amounts import Amount
 from matie.chemistry.composition import Expression
 from matie.chemistry.composition_meaning import placeholders_in
 from matie.schema import Basis, Determination, Source
+from matie.tasks.tables.compositions.cells import SUBSCRIPT
 from matie.tasks.tables.compositions.mentions import Mention
 from matie.tasks.tables.compositions.rows import Amounts
 from matie.tasks.tables.compositions.samples import bind_placeholders
@@ -95,7 +97,8 @@ class Template(Stated):
         names = names_of(expression, symbols)
         values, targets = {}, {}
         for name, x in row.values.items():
-            if (variable := row.aliases.get(name, name)) in expression.variables:
+            variable = subscript_variable(expression, name) or row.aliases.get(name, name)
+            if variable in expression.variables:
                 in_percent = not self.fractions and _is_fraction(expression, variable)
                 values[variable] = x / 100 if in_percent else x
             elif constituent := constituent_for(name, names):
@@ -139,7 +142,7 @@ class Base(Stated):
 
     def _constituents(self, row: Amounts, expression: Expression) -> Constituents | None:
         base = expression.amounts()
-        if not base or row.values.keys() & VARIABLES or row.total > MAX_DOPANT:
+        if not base or not row.is_named or row.total > MAX_DOPANT:
             return None
         if self.in_excess:
             return base | {name: x for name, x in row.values.items() if x}
@@ -154,7 +157,7 @@ class Host(Explanation):
     source: Source
 
     def complete(self, row: Amounts) -> Completion | None:
-        if self.host in row.values or row.values.keys() & VARIABLES:
+        if self.host in row.values or not row.is_named:
             return None
         constituents = _with_rest(self.percentages(row), {self.host: 100})
         return Completion(constituents, self.source) if constituents else None
@@ -167,7 +170,7 @@ class Known(Explanation):
     known: Sequence[Completion]
 
     def complete(self, row: Amounts) -> Completion | None:
-        if row.values.keys() & VARIABLES:
+        if not row.is_named:
             return None
         given = self.percentages(row)
         fits = [
@@ -179,6 +182,15 @@ class Known(Explanation):
         fits = [entry for entry in fits if row.sample and entry.sample == row.sample] or fits
         fits = [entry for entry in fits if entry.determination == row.determination] or fits
         return fits[0] if fits and all(entry.agrees_with(fits[0]) for entry in fits) else None
+
+
+def subscript_variable(template: Expression, name: str) -> str | None:
+    """The x of AlxCoCrFeNi, for the name that the code "Al0.5" gives."""
+    for share in template.meaning.shares if name.endswith(SUBSCRIPT) else ():
+        for variable in share.amount.variables:
+            if share.what == name.removesuffix(SUBSCRIPT) and share.amount == Amount.of(variable):
+                return variable
+    return None
 
 
 def _has_form(name: str, generic: str) -> bool:

@@ -12,7 +12,6 @@ from matie.tasks.tables.compositions.multi_cell import Series, as_printed
 from matie.tasks.tables.compositions.rows import Amounts
 from matie.tasks.tables.compositions.samples import id_column, line_id_scores, sample_name
 from matie.tasks.tables.compositions.scene import Scene
-from matie.tasks.tables.compositions.solver import VARIABLES
 from matie.tasks.tables.compositions.structure import View
 
 
@@ -75,8 +74,7 @@ def _samples(scene: Scene, view: View, cells: list[Cell]) -> list[Amounts]:
 
 
 def _is_whole(amounts: Amounts) -> bool:
-    named = len(amounts.values) > 1 and not amounts.values.keys() & VARIABLES
-    return named and whole(amounts.total, 0.03) == 100
+    return len(amounts.values) > 1 and amounts.is_named and whole(amounts.total, 0.03) == 100
 
 
 def _start(scene: Scene, view: View, row: int, column: int) -> Amounts:

@@ -17,14 +17,16 @@ from matie.tasks.tables.compositions.logistic import Features, probability
 from matie.tasks.tables.compositions.rows import Amounts, read_rows
 from matie.tasks.tables.compositions.samples import id_column, line_id_scores
 from matie.tasks.tables.compositions.scene import Scene
+from matie.tasks.tables.compositions.solver import VARIABLES
 from matie.tasks.tables.compositions.structure import View
 
 #: Bounds that leave the balance this uncertain, in percent, make it a bound too.
 BALANCE_SLACK = 0.2
 
+_ANALYSIS = re.compile(r"impurit|alloying|analys[ie]s|\b(?:ED[SX]|XRF|ICP|EPMA|OES)\b", re.I)
 _NOT_COMPOSITION = re.compile(
-    r"binding energ|leach|release|solution|coordination|distance|bond|radi(?:us|i)|number of"
-    r"|charge|diffusion|shift|recover|yield|emission|activit|partition",
+    r"binding energ|leach|release|\\bin .{0,20}solution|coordination|distance|bond|radi(?:us|i)|number of"
+    r"|charge|diffusion|shift|recover|\\byields?\\b(?! str)|emission|activit|partition",
     re.I,
 )
 
@@ -58,27 +60,47 @@ def partial_features(rows: list[dict[str, float]], variables: int, lines: int) -
 def read_series(
     scene: Scene, view: View, partial_weights: Features, alpha: float
 ) -> Iterator[Series]:
+    found: list[Series] = []
     for block in find_blocks(view):
         taken = {column.index for column in block.columns}
         ids = id_column(view, taken, block.rows, line_id_scores(view), alpha)
         groups = group_columns(view, block)
-        if len(groups) > 2 and all(
-            len(group) == 1 and group[0].label.constituent for group in groups
-        ):
+        if len(groups) > 2 and all(len(g) == 1 and g[0].label.constituent for g in groups):
             yield from _paired(scene, view, block, groups)
             continue
         for columns in groups:
-            if not (rows := list(read_rows(scene, view, block, columns, ids))):
-                continue
-            variables = sum(not column.label.constituent for column in columns)
-            features = partial_features([row.values for row in rows], variables, len(columns))
-            heading = " ".join(f"{c.parent_text} {c.label.text}" for c in columns[:1])
-            series = Series(rows, heading, probability(partial_weights, features))
-            if variables or len(columns) == 1:
-                series.open = [row for row in rows if row.values]
-            else:
-                _read_complete(scene, series)
-            yield series
+            rows = list(read_rows(scene, view, block, columns, ids))
+            if len(groups) == 1 and found and _continues(found[-1].rows, rows):
+                for row, more in zip(found[-1].rows, rows, strict=True):
+                    row.extend(more)
+            elif rows:
+                found.append(Series(rows, f"{columns[0].parent_text} {columns[0].label.text}"))
+    for series in found:
+        names = {name for row in series.rows for name in row.names}
+        features = partial_features(
+            [row.values for row in series.rows], len(names & VARIABLES), len(names)
+        )
+        series.partial = probability(partial_weights, features)
+        if names <= VARIABLES or len(names) == 1:
+            series.open = [row for row in series.rows if row.values]
+        else:
+            _read_complete(scene, series)
+        yield series
+
+
+def _continues(rows: list[Amounts], more: list[Amounts]) -> bool:
+    """Whether a block goes on with the same samples' other constituents, as a wrapped table does."""
+    if len(rows) != len(more) or rows[0].row == more[0].row:
+        return False
+    return all(
+        len(a.names) > 1
+        and a.names.isdisjoint(b.names)
+        and b.sample in (a.sample, None)
+        and b.basis in (a.basis, None)
+        and a.total + b.total < 105
+        and not (whole(a.total, 0.001) and whole(b.total))
+        for a, b in zip(rows, more, strict=True)
+    )
 
 
 def _paired(scene: Scene, view: View, block: Block, groups: list[list[Column]]) -> Iterator[Series]:
@@ -112,8 +134,9 @@ def _is_totalled(row: Amounts) -> bool:
 def as_printed(scene: Scene, series: Series, row: Amounts, share_closed: float) -> Candidate:
     """A row's own amounts as a composition: percentages as printed, anything else scaled."""
     words = f"{series.heading} {scene.table.caption}"
+    stated = " ".join(source.quote for source in row.context)
     values, bounds, total = dict(row.values), dict(row.bounds), row.total
-    in_percent = "%" in words + scene.units.notes_text or bool(re.search("per ?cent", words))
+    in_percent = bool(re.search("%|per ?cent", f"{words} {scene.units.notes_text} {stated}"))
     scale, complete = 1.0, True
     if row.balance:
         form = "balance"
@@ -139,23 +162,27 @@ def as_printed(scene: Scene, series: Series, row: Amounts, share_closed: float) 
     else:
         form, complete = ("near whole", True) if total > 88 else ("part", False)
     names = [*values, *bounds]
+    about_composition = bool(wording.COMPOSITION.search(words) or _ANALYSIS.search(words))
+    about_other = bool(_NOT_COMPOSITION.search(words))
+    if form == "part" and about_composition and in_percent and len(names) > 3 and not about_other:
+        form = "minor constituents"  # A steel's analysis leaves out the iron.
     evidence = {
         f"mcc {form}": 1.0,
         "mcc network": log_odds(row.belief),
         "mcc rows that are whole": share_closed * min(len(series.rows), 3) / 3,
         "mcc partial": series.partial,
         "mcc unit": float(row.basis is not None),
-        "mcc composition words": float(bool(wording.COMPOSITION.search(words))),
-        "mcc other words": float(bool(_NOT_COMPOSITION.search(words))),
+        "mcc composition words": float(about_composition),
+        "mcc other words": float(about_other),
         "mcc elements": float(all(name in ELEMENTS for name in names)),
         "mcc many constituents": min(len(names) - 2, 4) / 4,
         "mcc unread cells": float(row.unread > 0),
         "mcc one constituent": float(sum(x > 0 for x in values.values()) + len(bounds) < 2),
     }
     basis, context = row.basis, list(row.context)
-    if not basis and (stated := scene.units.in_text(names)):
-        basis = stated[0]
-        context.append(stated[1])
+    if not basis and (in_text := scene.units.in_text(names)):
+        basis = in_text[0]
+        context.append(in_text[1])
     return Candidate(
         "MCC-CI",
         row.place,

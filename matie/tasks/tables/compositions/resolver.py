@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from matie.chemistry.elements import ELEMENTS
 from matie.tasks.tables.compositions.candidate import Candidate, log_odds
-from matie.tasks.tables.compositions.cells import constituent_name
+from matie.tasks.tables.compositions.cells import SUBSCRIPT, constituent_name
 from matie.tasks.tables.compositions.explanations import (
     Base,
     Completion,
@@ -21,6 +21,7 @@ from matie.tasks.tables.compositions.explanations import (
     Stated,
     System,
     Template,
+    subscript_variable,
 )
 from matie.tasks.tables.compositions.mentions import Mention, listed_values
 from matie.tasks.tables.compositions.multi_cell import Series
@@ -120,6 +121,7 @@ class Resolver:
             "pi bare header": float(
                 not is_amount and row.place.headers != row.cells and bool(row.values)
             ),
+            "pi code": float(any(name.endswith(SUBSCRIPT) for name in row.values)),
             "pi measured": float(bool(row.uncertainties)),
             "pi one row": float(not varied),
             "pi bases differ": float(len({row.basis, completion.basis} - {None}) > 1),
@@ -150,14 +152,19 @@ class Resolver:
                 listed = {x for m in mentions for xs in m.values.values() for x in xs}
                 explanation.support += 1.5 * len(values & listed) / (len(values) or 1)
                 yield explanation
-        if given - VARIABLES:
+        if given - VARIABLES and not any(name.endswith(SUBSCRIPT) for name in given):
             yield Known("known", 3.5, fractions, self._known)
             if not given & ELEMENTS:
                 yield from self._hosts(fractions)
 
     def _stated(self, mentions: list[Mention], given: set[str], fractions: bool) -> Stated | None:
         paper, mention = self._scene.paper, max(mentions, key=self._support)
-        expression, constituents = mention.expression, given - VARIABLES
+        expression = mention.expression
+        codes = {name for name in given if name.endswith(SUBSCRIPT)}
+        given = given - codes | {v for c in codes if (v := subscript_variable(expression, c))}
+        if codes and not given:
+            return None
+        constituents = given - VARIABLES
         support = self._support(mention) + 0.5 * math.log(len(mentions))
         basis = mention.basis or next(filter(None, (other.basis for other in mentions)), None)
         common = (support, fractions, mention, basis, paper.choices)

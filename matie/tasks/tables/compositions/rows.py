@@ -9,7 +9,7 @@ from matie.schema import Basis, Bound, Cell, Determination, Source
 from matie.tasks.tables.compositions import wording
 from matie.tasks.tables.compositions.blocks import Block, Column, twin_values
 from matie.tasks.tables.compositions.candidate import Place
-from matie.tasks.tables.compositions.cells import Reading, read_cell
+from matie.tasks.tables.compositions.cells import SUBSCRIPT, Reading, read_cell
 from matie.tasks.tables.compositions.samples import bind_placeholders, sample_name
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.solver import VARIABLES
@@ -49,6 +49,27 @@ class Amounts:
     @property
     def cells(self) -> list[Cell]:
         return self.place.cells
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.values, *self.bounds, *filter(None, [self.balance])}
+
+    @property
+    def is_named(self) -> bool:
+        """Whether all amounts are of constituents, and none of a variable."""
+        return not any(name in VARIABLES or name.endswith(SUBSCRIPT) for name in self.values)
+
+    def extend(self, more: "Amounts") -> None:
+        self.place.cells += more.cells
+        self.place.headers += more.place.headers
+        self.values |= more.values
+        self.bounds |= more.bounds
+        self.uncertainties |= more.uncertainties
+        self.balance = self.balance or more.balance
+        self.printed_total = more.printed_total
+        self.loss += more.loss
+        self.unread += more.unread
+        self.belief = max(self.belief, more.belief)
 
     @property
     def total(self) -> float:
@@ -149,7 +170,11 @@ def _add_self_naming(amounts: Amounts, columns: list[Column]) -> None:
     """Cells such as "12 TiO2" among or beside the columns, if they bring the total nearer 100."""
     view, row = amounts.view, amounts.view.grid[amounts.row]
     for index in range(max(columns[0].index - 1, 0), min(columns[-1].index + 3, len(row))):
-        given = {n: x for n, x in row[index].given if n not in {*amounts.values, *VARIABLES}}
+        given = {
+            n: x
+            for n, x in row[index].given
+            if n not in {*amounts.values, *VARIABLES} and SUBSCRIPT not in n
+        }
         total = amounts.total
         if given and total > 2 and abs(total + sum(given.values()) - 100) < abs(total - 100):
             amounts.values |= given

@@ -6,12 +6,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from matie.chemistry.composition_meaning import placeholders_in
 from matie.chemistry.formula import parse_formula
 from matie.schema import Cell
+from matie.tasks.tables.compositions import wording
 from matie.tasks.tables.compositions.structure import Line, View
 
 _ID_HEADER = re.compile(
     r"\b(?:samples?|specimens?|glass(?:es)?|alloys?|steels?|codes?|ID|names?|labels?|no\b|number"
     r"|designation|acronym|symbol|grade|materials?|notation|abbreviation|cements?|rocks?|points?|spots?)",
     re.I,
+)
+_HEADING = re.compile(
+    r"samples?|compositions?|glass(?:es)?|alloys?|contents?|amounts?|values?|%", re.I
 )
 _NOT_A_NAME = re.compile(r"[xyzX] ?=.*|-*|.*=.*")
 
@@ -20,7 +24,8 @@ def id_column(
     view: View, taken: Collection[int], rows: Sequence[int], scores: Sequence[float], alpha: float
 ) -> int | None:
     """The column of sample IDs: the network's if it is surer than `alpha`, else by its header."""
-    free = [c for c in range(len(scores)) if c not in taken]
+    # A line that only repeats a title, or that holds the headings of measurements, names nothing.
+    free = [c for c in range(len(scores)) if c not in taken and _may_name(view, c, rows, taken)]
     best = max(free, key=scores.__getitem__, default=None)
     if best is not None and scores[best] > alpha:
         return best
@@ -35,6 +40,12 @@ def id_column(
     return None
 
 
+def _may_name(view: View, column: int, rows: Sequence[int], taken: Collection[int]) -> bool:
+    cells = [(view.grid[r][column], view.grid[r][min(taken, default=0)]) for r in rows[:20]]
+    measured = sum(bool(wording.PHYSICAL_UNIT.search(cell.text)) for cell, _ in cells)
+    return 2 * measured < len(cells) and any(cell.text != other.text for cell, other in cells)
+
+
 def line_id_scores(view: View) -> list[float]:
     return [probabilities[Line.ID] for probabilities in view.columns]
 
@@ -42,8 +53,8 @@ def line_id_scores(view: View) -> list[float]:
 def sample_name(view: View, cell: Cell) -> str | None:
     text = view.table.cells[view.cell(*cell)[0]][view.cell(*cell)[1]]
     reading = view.grid[cell[0]][cell[1]]
-    is_unit = reading.basis and len(text) < 8
-    return None if _NOT_A_NAME.fullmatch(text) or is_unit else text
+    is_heading = (reading.basis and len(text) < 8) or _HEADING.fullmatch(text)
+    return None if _NOT_A_NAME.fullmatch(text) or is_heading else text
 
 
 def bind_placeholders(
@@ -71,7 +82,7 @@ def bind_placeholders(
 def _bound(view: View, row: int, placeholder: str, name: str) -> tuple[str, bool] | None:
     """(value, whether it replaces the whole constituent). A blank cell repeats the one above."""
     header = re.compile(
-        rf"(?<![A-Za-z])(?:{placeholder}|{re.escape(name)})(?![a-z])|\b(?:cation|ion)\b", re.I * 0
+        rf"(?<![A-Za-z])(?:{placeholder}|{re.escape(name)})(?![a-z])|\b(?:cation|ion)\b"
     )
     for column in range(len(view.grid[row])):
         above = (view.grid[r][column] for r in range(row, max(row - 30, -1), -1))

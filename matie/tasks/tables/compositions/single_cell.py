@@ -27,11 +27,15 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
         for r, row in enumerate(scene.grid)
         for c, cell in enumerate(row)
         if (expressions := [e for e in cell.expressions if _form(e, cell)])
+        # A title across the table is one composition, though its cell is repeated.
+        and (c == 0 or len(row) < 3 or any(other.text != cell.text for other in row))
     }
     if not found:
         return []
     rows, columns = (Counter(cell[axis] for cell in found) for axis in (0, 1))
-    transposed = max(rows.values()) > max(columns.values()) or (len(found) == 1 and 0 in rows)
+    transposed = max(rows.values()) > max(columns.values()) or (
+        len(found) == 1 and 0 in rows and 0 not in columns
+    )
     view = scene.views[transposed]
     cells = {view.cell(*cell): expressions for cell, expressions in found.items()}
     lines = Counter(column for _, column in cells)

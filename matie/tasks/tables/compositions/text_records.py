@@ -104,6 +104,8 @@ def _is_material(mention: Mention) -> bool:
     expression = mention.expression
     if _GASES.intersection(expression.names) or re.match(r" ?[-+:·*/] ?\(?\d", mention.after):
         return False
+    if re.search(r"(?:[A-Za-z]\d+|[\d%)][-+·]|[A-Z][a-z]?[-+·])$", mention.before):
+        return False  # The rest of a longer expression that did not parse.
     if not re.search("[a-z]|O", mention.source.quote):
         return False
     if expression.kind == "balance":
