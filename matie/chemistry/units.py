@@ -84,7 +84,7 @@ _SYMBOLS: tuple[tuple[str, str, float, Dimension], ...] = (
     ("poise Poise", "", 0.1, _VISCOSITY),
     ("cP", "", 1e-3, _VISCOSITY),
     ("J", "nμumkKMG", 1, _ENERGY),
-    ("eV ev", "mkMG", 1.602176634e-19, _ENERGY),
+    ("eV ev", "μumkMG", 1.602176634e-19, _ENERGY),
     ("cal", "kK", 4.184, _ENERGY),
     ("erg", "", 1e-7, _ENERGY),
     ("Wh", "μumk", 3600, _ENERGY),
