@@ -1,9 +1,10 @@
 """The accuracy and speed of property extraction from sentences.
 
     python benchmarks/snowball.py accuracy [--split dev] [--plot docs/sentences.svg]
+    python benchmarks/snowball.py folds
     python benchmarks/snowball.py speed
 
-Both train the recipes afresh from MATIE_DATA. Times are CPU time on one core.
+All train the recipes afresh from MATIE_DATA. Times are CPU time on one core.
 """
 
 import argparse
@@ -13,7 +14,7 @@ import time
 from pathlib import Path
 
 from matie.config import load_config
-from matie.core import DatasetReader, Paper, load_archive, read_json_lines
+from matie.core import DatasetReader, Model, Paper, load_archive, read_json_lines
 from matie.core.dataset_reader import data_folder
 from matie.core.model import score
 from matie.schema import Document, DocumentBuilder, Records
@@ -66,6 +67,22 @@ def accuracy(split, plot):
                 curves[title] = [figures(model, instances, predictions, floor) for floor in floors]
     if plot:
         draw(curves, plot)
+
+
+def folds(count=3):
+    """Cross-validates by paper on the model-labelled full papers, which have no test split."""
+    config = load_config(CONFIGS / "snowball.jsonnet")
+    reader, labels = DatasetReader.from_params(config["dataset_reader"]), "snowball/labels.jsonl"
+    rest = reader.read([path for path in config["train_data_path"] if path != labels])
+    papers, held, predictions = reader.read(labels), [], []
+    for fold in range(count):
+        model = Model.from_params(config["model"])
+        model.fit(rest + [paper for i, paper in enumerate(papers) if i % count != fold])
+        held += papers[fold::count]
+        predictions += model.predict([Paper(paper.document) for paper in papers[fold::count]])
+    for kind in ("value", "record"):
+        row = figures(model, held, predictions, kind=kind)
+        print("{}: precision {:.1f}, recall {:.1f}, F1 {:.1f}".format(kind, *row))
 
 
 def draw(curves, path):
@@ -125,12 +142,13 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("action", choices=["accuracy", "speed"])
+    parser.add_argument("action", choices=["accuracy", "folds", "speed"])
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--plot", type=Path, help="an SVG file to write")
     args = parser.parse_args()
     logging.disable(logging.INFO)
-    accuracy(args.split, args.plot) if args.action == "accuracy" else speed()
+    actions = {"accuracy": lambda: accuracy(args.split, args.plot), "folds": folds, "speed": speed}
+    actions[args.action]()
 
 
 if __name__ == "__main__":

@@ -15,7 +15,13 @@ paper {
   validation_data_path: ['bandgap/bandgap_dev.jsonl', 'polyie/dev.jsonl'],
   model: {
     type: 'snowball',
-    parser: { type: 'assignment', min_value: 0.5, min_material: 0.45, reuse_cost: 0.5, regularization: 3 },
+    parser: {
+      type: 'assignment',
+      min_value: 0.5,
+      min_material: 0.45,
+      reuse_cost: 0.5,
+      regularization: 3,
+    },
     high_similarity: 0.8,
     low_similarity: null,  // half of high_similarity
     cluster_confidence: 0.8,

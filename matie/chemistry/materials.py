@@ -1,7 +1,7 @@
 """Mentions of materials in a sentence's plain view (see `materials_view`)."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import replace
 
 from matie.chemistry.elements import ELEMENT_NAMES, ELEMENTS
@@ -21,10 +21,11 @@ _LAST_SYMBOL = re.compile(r"(?<!\w)[A-Z][a-z]?$")
 _BRACKET_OPENS = re.compile(r"(?: [a-z]+)? \(")
 _SHORT_KINDS = ("label", "defined", "sample")
 _INGREDIENT_AFTER = re.compile(
-    r"[- ](?:(?:content|concentration|ratio|addition|doping|dopant|substitution|incorporation|[Ii]on"
-    r"|cation|anion|atom|site|vacanc(?:y|ie)|unit|group|(?:chemical )?bond|flux|atmosphere|precursor|loading"
-    r"|moment|impurit(?:y|ie)|crucible|salt|(?:metal )?batter(?:y|ie)|additive|contact|deficiency"
-    r"|partial|containing|free|rich|poor|deficient|terminated|anvil)s?|[3-5][dfp]|[12][sp])\b"
+    r"[- ](?:(?:content|concentration|ratio|addition|doping|dopant|substitution|incorporation"
+    r"|[Ii]on|cation|anion|atom|site|vacanc(?:y|ie)|unit|group|(?:chemical )?bond|flux|atmosphere"
+    r"|precursor|loading|moment|impurit(?:y|ie)|crucible|salt|(?:metal )?batter(?:y|ie)|additive"
+    r"|contact|deficiency|partial|containing|free|rich|poor|deficient|terminated|anvil)s?"
+    r"|[3-5][dfp]|[12][sp])\b"
 )
 _INGREDIENT_BEFORE = re.compile(
     rf"(?:{_AMOUNT}(?:of )?|(?:addition|concentration|amount|content|incorporation|substitution)s?"
@@ -34,7 +35,7 @@ _PHRASE_ENDS = re.compile(r" (?:from|to|in|and|by|up|the)\b|[,.)]|$")
 
 
 def find_materials(
-    text: str, abbreviations: Mapping[str, str] | None = None, samples: Container[str] = ()
+    text: str, abbreviations: Mapping[str, str] | None = None, samples: Collection[str] = ()
 ) -> list[Material]:
     """The mentions in order. A name and its bracketed synonym are one mention.
 
@@ -81,7 +82,8 @@ def _as_one(text: str, left: Material, right: Material) -> Material | None:
     if blend or between == " / ":
         return replace(synonyms, head=name, synonym="")
     spelt = left.kind in ("name", "polymer") or left.head.lower() in ELEMENT_NAMES
-    if between == " " and spelt and right.kind == "formula":
+    graded = {left.kind, right.kind} == {"formula", "label"}  # "P25 TiO2", "ZnO NRs"
+    if between == " " and not left.attached and (graded or (spelt and right.kind == "formula")):
         return synonyms
     opens = between == " (" or (right.kind == "defined" and _BRACKET_OPENS.fullmatch(between))
     closer = text[right.end : right.end + 1]

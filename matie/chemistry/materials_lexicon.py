@@ -87,6 +87,8 @@ def _kind_of_part(part: str) -> Kind | None:
         return "name"
     if lower in lists["liquids"]:
         return "element"
+    if re.fullmatch(r"[a-z]{4,}(?:ite|ene|yne)", lower) and lower not in lists["look_alikes"]:
+        return None if lower.endswith("composite") else "label"
     capitals = sum(map(str.isupper, part))
     if not capitals or _is_listed(part) or re.match(r"[\d.]+[A-Za-z]{1,3}$", part):
         return None

@@ -1,7 +1,7 @@
 """Spots the words of a sentence that name a material, before any are joined."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -69,10 +69,11 @@ class Material:
     variable: Variable | None = None
 
 
-def spot(text: str, defined: Mapping[str, str], samples: Container[str]) -> list[Material]:
+def spot(text: str, defined: Mapping[str, str], samples: Collection[str]) -> list[Material]:
     """In order. Names that overlap, such as "PEO" and "PEO/LiClO4", are one."""
     spans: list[tuple[int, int, Kind, str]] = [*_words(text, defined, samples), *_names(text)]
     spans += [(start, end, "polymer", "") for start, end in find_polymers(text, defined)]
+    spans += _long_samples(text, samples)
     found: list[Material] = []
     for start, end, kind, attached in sorted(spans):
         if found and start < found[-1].end:
@@ -84,24 +85,32 @@ def spot(text: str, defined: Mapping[str, str], samples: Container[str]) -> list
 
 
 def _words(
-    text: str, defined: Mapping[str, str], samples: Container[str]
+    text: str, defined: Mapping[str, str], samples: Collection[str]
 ) -> Iterator[tuple[int, int, Kind, str]]:
     for match in _WORD.finditer(text):
         if (judged := _judged(match[0])) is None:
             continue
         offset, word, attached, kind = judged
         start = match.start() + offset
+        long = defined.get(word) or defined.get(word.removesuffix("s"))
         plain = kind in (None, "element") and (_PLAIN_ID.fullmatch(word) or word in _ENGLISH)
         if plain and _SAMPLE_LEAD.search(text, max(0, start - 60), start):
             kind = "sample" if word in samples else "label"
         elif word in samples and not plain and (kind or not word.istitle()):
             kind = "sample" if any(map(str.isalpha, word)) else None
-        elif kind in ("label", None) or word.isupper():
-            if long := defined.get(word) or defined.get(word.removesuffix("s")):
-                listed = word in word_lists()["not_materials"] and not find_polymers(long)
-                kind = None if listed else _kind_of_short_form(long)
+        elif long and (kind in ("label", None) or word.isupper()):
+            listed = word in word_lists()["not_materials"] and not find_polymers(long)
+            kind = None if listed else _kind_of_short_form(long)
         if kind and not _is_other(text, start, start + len(word), kind):
             yield start, start + len(word), kind, attached
+
+
+def _long_samples(text: str, samples: Collection[str]) -> Iterator[tuple[int, int, Kind, str]]:
+    """Sample IDs of several words, such as "Glass 1", whose first letter may be small."""
+    for sample in samples:
+        if " " in sample and sample[0].isalpha() and "=" not in sample and sample[1:] in text:
+            spelt = rf"(?<!\w)(?i:{sample[0]}){re.escape(sample[1:])}(?![\w-]|\.\d)"
+            yield from ((*match.span(), "sample", "") for match in re.finditer(spelt, text))
 
 
 @lru_cache(maxsize=65536)

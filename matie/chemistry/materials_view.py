@@ -26,6 +26,11 @@ _COMMANDS = (
     | dict.fromkeys(",;: ", " ")
 )
 _RAISED = str.maketrans("0123456789-+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺")
+#: "(Ga, Mn)As" and "a 2.1-eV gap".
+_TIGHTENING: list[Rewrite] = [
+    (re.compile(r" (?:(?<=\([A-Z], )|(?<=\([A-Z][a-z], ))(?=[A-Z][a-z]?\)[A-Z\d])"), ""),
+    (re.compile(r"-(?<=\d-)(?=m?eV\b)"), " "),
+]
 _TOKENISED = re.compile(r" , | \.$|\( \S.* \)")
 _FULLERENE = re.compile(r" (?:(?<=C )(?=[67][01] ?B[MA])|(?<=C [67][01] )(?=B[MA]))")
 _SPLIT_SUBSCRIPT = re.compile(r"[A-Z)][a-z]? [\dx]|\d- ?[xy] ")
@@ -85,6 +90,7 @@ def plain_view(text: str, start: int = 0, end: int | None = None) -> View:
         view = view.rewritten(_latex())
     if "  " in view.text:
         view = view.rewritten([(re.compile("(?<= ) +"), "")])
+    view = view.rewritten(_TIGHTENING)
     if _TOKENISED.search(view.text):
         view = view.rewritten(_detokenising())
     if _SPLIT_SUBSCRIPT.search(view.text):

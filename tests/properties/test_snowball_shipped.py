@@ -203,6 +203,7 @@ def composition(sample, **constituents):
         ("The densities of G1 and G2 are 2.45 and 2.51 g/cm3.", [0, 1]),
         ("Glass A has a Tg of 480 °C.", [2]),
         ("The Tg of Ge2Se8 is 160 °C.", [2]),
+        ("The Tg of glass 7 is 500 °C.", [5]),
         ("The Tg of G3 is 500 °C.", [None]),
         ("The Tg of G1-based composites is 500 °C.", [None]),
     ],
@@ -214,6 +215,7 @@ def test_samples_and_formulas_link_to_compositions(model, text, linked):
         composition("A", Ge=20, Se=80),
         composition("G3", SiO2=50, Na2O=50),
         composition("G3", SiO2=55, K2O=45),
+        composition("Glass 7", B2O3=100),
     )
 
     records = found(model, text, found=Records(compositions=table))

@@ -31,7 +31,7 @@ class AssignmentParser(SentenceParser):
     """Scores each pair of a value and a material, with Snowball's confidence as one feature.
 
     A value needs the probability `min_value` to be kept, and its material `min_material` to be
-    named. A material's second value in one property costs `reuse_cost` in log-probability.
+    named. A material's second value of one property costs `reuse_cost` in log-probability.
     """
 
     def __init__(
@@ -164,20 +164,12 @@ def _value_choices(example: Example, layout: Layout) -> Iterator[Choice]:
 
 def _with_conditions(layout: Layout, finding: Finding, conditions: Sequence[Condition]) -> Finding:
     value, listed = finding.value, layout.list_of(finding.value)
-    nested = {
-        condition: quantity
-        for condition in conditions
-        if (
-            quantity := condition_of(
-                layout.sentence,
-                finding.specifier,
-                listed if value in listed else [value],
-                value,
-                condition,
-            )
-        )
+    if value not in listed:  # One end of a range.
+        listed = [value]
+    found = {
+        c: condition_of(layout.sentence, finding.specifier, listed, value, c) for c in conditions
     }
-    return replace(finding, conditions=nested)
+    return replace(finding, conditions={c: quantity for c, quantity in found.items() if quantity})
 
 
 def _with_ends_apart(layout: Layout, findings: list[Finding]) -> list[Finding]:

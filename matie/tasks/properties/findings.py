@@ -46,16 +46,16 @@ class Finding:
 def quantity_entities(sentence: Sentence, quantity: Quantity, nested: str = "") -> list[Entity]:
     """The value, then its unit, which may stand at the end of its list."""
     text, start, end = sentence.text, quantity.start, quantity.end
-    if quantity.unit is not None:
-        for member in sentence.quantities:
-            unit_start = member.end - len(quantity.unit.text)
-            if member.group == quantity.group and member.end >= end and unit_start > member.start:
-                if text.startswith(quantity.unit.text, unit_start):
-                    end = start + len(text[start : min(end, unit_start)].rstrip())
-                    return [
-                        Entity(start, end, "value", nested),
-                        Entity(unit_start, member.end, "unit", nested),
-                    ]
+    unit = quantity.unit.text if quantity.unit else ""
+    for member in sentence.quantities if unit else ():
+        ahead = member.group == quantity.group and member.end >= end
+        if ahead and text.endswith(unit, member.start + 1, member.end):
+            unit_start = member.end - len(unit)
+            end = start + len(text[start : min(end, unit_start)].rstrip())
+            return [
+                Entity(start, end, "value", nested),
+                Entity(unit_start, member.end, "unit", nested),
+            ]
     return [Entity(start, end, "value", nested)]
 
 

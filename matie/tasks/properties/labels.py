@@ -1,8 +1,9 @@
 """Labels as readers give them, and their alignment with the entities that matie finds."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 from matie.chemistry.quantities import Quantity
@@ -12,6 +13,7 @@ from matie.tasks.properties.conditions import Condition
 from matie.tasks.properties.findings import Finding, Mention
 from matie.tasks.properties.phrases import Phrase
 from matie.tasks.properties.sentences import Reading, Sentence
+from matie.tasks.properties.specifiers import Specifier
 
 Span = tuple[int, int]
 #: A block, and a span of it.
@@ -105,63 +107,37 @@ class Example:
         """Marks the mentions at the labelled place, else those of the labelled name, else None."""
         statement = self.statement(value)
         names = statement.materials if statement else ()
-
-        def placed(mention: Mention) -> bool:
-            span = mention.sentence.view.stored(mention.material.start, mention.material.end)
-            return mention.sentence is self.sentence and any(
-                name.span and overlap(name.span, span) for name in names
-            )
-
-        exact = [bool(m and any(name.text == m.material.name for name in names)) for m in mentions]
-        alike = [
-            bool(m and any(same_material(name.text, m.material.name) for name in names))
-            for m in mentions
+        tests: list[Callable[[Name, Mention], bool]] = [
+            self._is_at,
+            lambda name, mention: name.text == mention.material.name,
+            lambda name, mention: same_material(name.text, mention.material.name),
         ]
-        at_place = [bool(m and placed(m)) for m in mentions]
-        if any(at_place):
-            # Labels often mark the shared head alone in "pure and Mn-doped ZnO".
-            ends = {
-                m.material.head for m, flag in zip(mentions, at_place, strict=True) if m and flag
-            }
-            return [
-                flag
-                or bool(
-                    m
-                    and m.sentence is self.sentence
-                    and m.material.head in ends
-                    and not self.sentence.text[m.material.start : m.material.end].count(
-                        m.material.head
-                    )
-                )
-                for m, flag in zip(mentions, at_place, strict=True)
-            ]
-        return next(
-            (flags for flags in (exact, alike) if any(flags)), [m is None for m in mentions]
-        )
+        for test in tests:
+            flags = [m is not None and any(test(name, m) for name in names) for m in mentions]
+            if any(flags):
+                return flags
+        return [mention is None for mention in mentions]
+
+    def _is_at(self, name: Name, mention: Mention) -> bool:
+        """A label on "ZnO" in "pure and Mn-doped ZnO" is on "pure ZnO" too."""
+        if name.span is None or mention.sentence is not self.sentence:
+            return False
+        start, end = mention.material.start, mention.material.end
+        head = self.sentence.text.find(mention.material.head, start)
+        if head >= end:
+            start, end = head, head + len(mention.material.head)
+        return overlap(name.span, self.sentence.view.stored(start, end))
 
     def findings(self, conditions: Sequence[Condition]) -> list[Finding]:
         """The labelled records whose value and specifier matie finds."""
         sentence, found = self.sentence, []
         mentions = [Mention(sentence, material) for material in sentence.materials]
         for value in sentence.values:
-            if (statement := self.statement(value)) is None:
+            statement = self.statement(value)
+            if statement is None or (specifier := self._specifier(statement, value)) is None:
                 continue
-            specifiers = [s for s in sentence.specifiers if s.property == statement.property]
-            if not specifiers:
-                continue
-            anchor = (
-                sentence.view.viewed(*statement.specifier)[0]
-                if statement.specifier
-                else value.start
-            )
-            specifier = min(
-                specifiers, key=lambda s: max(s.start - anchor, 0) * 3 + max(anchor - s.end, 0)
-            )
-            right = [
-                m
-                for m, flag in zip(mentions, self.right_mentions(value, mentions), strict=True)
-                if flag
-            ]
+            right = compress(mentions, self.right_mentions(value, mentions))
+            mention = min(right, key=lambda m: abs(m.material.start - value.start), default=None)
             nested = {
                 condition: quantity
                 for condition in conditions
@@ -169,9 +145,18 @@ class Example:
                 for quantity in condition.quantities(sentence, statement.property)
                 if overlap(span, sentence.view.stored(quantity.start, quantity.end))
             }
-            mention = min(right, key=lambda m: abs(m.material.start - value.start), default=None)
             found.append(Finding(sentence, specifier, value, mention, nested))
         return found
+
+    def _specifier(self, statement: Statement, value: Quantity) -> Specifier | None:
+        """The labelled one, or else the nearest to the value, by preference before it."""
+        span = statement.specifier
+        anchor = self.sentence.view.viewed(*span)[0] if span else value.start
+        return min(
+            (s for s in self.sentence.specifiers if s.property == statement.property),
+            key=lambda s: max(3 * (s.start - anchor), anchor - s.end, 0),
+            default=None,
+        )
 
 
 def examples(

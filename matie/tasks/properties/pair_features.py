@@ -2,68 +2,33 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import takewhile
 
-from matie.chemistry.materials import Material
 from matie.tasks.properties.chooser import Features, strong
 from matie.tasks.properties.clusters import Clusters
+from matie.tasks.properties.earlier import earlier_options, in_summary, is_sure, role_of
 from matie.tasks.properties.findings import Finding, Mention, quantity_entities
 from matie.tasks.properties.layout import Layout, bucket
 from matie.tasks.properties.phrases import Entity
 
 #: A value is weighed against this many mentions on each side, and those that a list aligns.
 NEIGHBOURS = 4
-#: How far back a material is looked for in the body. An abstract is read twice as far.
-SENTENCES_BACK = 4
-_UNSURE = ("element", "label")
-_MAX_EARLIER = 6
 _MAX_SPELT = 4
 _FRACTIONS = (0.01, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99)
 _BREAKS = frozenset(
-    [
-        "while",
-        "whereas",
-        "than",
-        ";",
-        "compared",
-        "which",
-        "but",
-        "that",
-        "to",
-        "with",
-        "and",
-        ",",
-        "from",
-        "when",
-        "by",
-        "as",
-        "(",
-        ")",
-        "V",
-        "S",
-        "respectively",
-        "its",
-        "their",
-        "like",
-    ]
+    """while whereas than ; compared which but that to with and , from when by as ( ) V S
+    respectively its their like""".split()  # noqa: SIM905
 )
+#: Beyond this many pairs a sentence is a list, which its alignment settles better than patterns.
+_MAX_MATCHED = 64
 _ANAPHOR = re.compile(
     r"\b(?:its?|(?:this|the|our) (?:\w+ )?(?:compound|material|system|crystal|film|sample|phase"
     r"|monolayer|alloy|polymer|glass|device|structure|product|powder|nano\w+)s?)\b"
 )
-#: What stands before a material that is a substrate, a reagent or a comparison.
-_OBLIQUE = re.compile(
-    r"(?:(?P<support>(?:\b(?:grown?|grew|deposited|supported|sputtered|made|coated|films?|layers?|it"
-    r"|transferred|exfoliated|flakes|dots)|[A-Z][a-z]?\d*|ene) on(?:to)?|(?:capped|covered) with"
-    r"|(?:encapsulated|embedded|dissolved|dispersed) in)"
-    r"|\b(?P<foil>than(?: (?:in|for))?|[Ll]ike|[Uu]nlike|(?:that|those) of|analog(?:ue)? of"
-    r"|(?:[Cc]ompar\w+|[Ss]imilar|contrast|relative|isostructural|[Aa]nalogous) (?:to|with))"
-    r"|\b(?P<means>from|with|by|using|into|under|via|against|such as)|\b(?P<within>in))"
-    r"(?: (?!of )[a-z-]+){0,2} $"
-)
+#: The words between a value and a material that are written as a pair.
+_TIE_BEFORE = re.compile(r"(?:[a-z]+ )?\((?: [a-z]+)?(?: S)?(?: [=~:]| of)*|:|")
+_TIE_AFTER = re.compile(r"(?:\) )?(?:for|in)(?: [a-z]+){0,2}|\(")
 _SERIES = re.compile(r"\b(?:glasses|polymers|copolymers|alloys|compounds|materials|series|other)\b")
 
 
@@ -79,14 +44,16 @@ class Pairing:
         self._index = {token: i for i, token in enumerate(self._tokens)}
         self._runs = layout.runs(self._tokens)
         self._run_of = {token: run for run in self._runs for token in run}
-        blocks = self._sentence.reading.paper.document.blocks
-        #: An abstract is about one thing more often than a paragraph of the body is.
-        self._summary = len(blocks) <= 3 or blocks[self._sentence.block].kind == "abstract"
-        self._roles = [_role(self._sentence.text, material) for material in self._materials]
+        self._summary = in_summary(self._sentence)
+        self._roles = [role_of(self._sentence.text, material) for material in self._materials]
         self._general = list(self._sentence_features())
+        plain = (m for m, role in zip(self._materials, self._roles, strict=True) if role == "plain")
+        # The body is long, so it is read backwards only for a sentence that has no subject.
+        looks_back = self._summary or not any(map(is_sure, plain))
+        self._earlier = earlier_options(self._sentence) if looks_back else []
         earlier = [mention.material for mention, _ in self._earlier]
         self._earlier_heads = {material.head for material in earlier}
-        self._has_topic = self._summary and any(m.kind not in _UNSURE for m in earlier)
+        self._has_topic = self._summary and any(map(is_sure, earlier))
         self._own = [list(self._mention_features(i)) for i in range(len(self._tokens))]
         firsts = {
             m.name: i for i, m in reversed(list(enumerate(self._materials))) if m.kind != "element"
@@ -103,6 +70,8 @@ class Pairing:
         mentions: list[Mention | None] = []
         options = []
         for i in sorted(chosen):
+            if self._roles[i] == "foil" and self._tokens[i] > self._values[v]:
+                continue  # "..., 2.1 eV, is larger than that of ZnO"
             mentions.append(Mention(self._sentence, self._materials[i]))
             marks = aligned.get(self._tokens[i], (False, []))[1]
             options.append([*self._own[i], *marks, *self._pair_features(v, i)])
@@ -114,7 +83,7 @@ class Pairing:
                 right = partner.material.head == mention.material.head
                 mention, marks = partner if right else mention, strong([f"list even {right}"])
             mentions.append(mention)
-            options.append([*features, *marks])
+            options.append([*(f"earlier {f}" for f in (*features, *self._general)), *marks])
         none = [f"none {feature}" for feature in (*self._general, size)]
         return [*mentions, None], [*options, none]
 
@@ -149,22 +118,14 @@ class Pairing:
                     continue
                 rank = values.index(v)
                 fit = "even" if len(slots) == len(values) else "uneven"
-                target = (
-                    slots[rank % len(slots)]
-                    if len(values) % len(slots) == 0
-                    else slots[min(rank, len(slots) - 1)]
-                )
-                for token in run[:] if len(run) < 9 else self._near(run, target):
+                repeats = len(values) % len(slots) == 0
+                target = slots[rank % len(slots) if repeats else min(rank, len(slots) - 1)]
+                for token in run:
                     right, features = marks.get(token, (False, []))
                     mark = f"{name} {fit} {token == target}"
-                    marks[token] = (
-                        right or token == target,
-                        [*features, *strong([mark]), f"{mark} {cue}"],
-                    )
+                    features = [*features, *strong([mark]), f"{mark} {cue}"]
+                    marks[token] = right or token == target, features
         return marks
-
-    def _near(self, run: list[int], target: int) -> list[int]:
-        return [target, *(t for t in {*run[: NEIGHBOURS + 1], *run[-NEIGHBOURS:]} if t != target)]
 
     def _width(self, token: int) -> int:
         variable = self._materials[self._index[token]].variable
@@ -207,13 +168,16 @@ class Pairing:
                 yield f"{side} between {' '.join(between)}"
             if between:
                 yield from (f"{side} opens {between[0]}", f"{side} closes {between[-1]}")
-            yield from (f"{side} has {word}" for word in _BREAKS.intersection(between))
+            yield from (f"{side} has {word}" for word in sorted(_BREAKS.intersection(between)))
+        low, high = (ends[1], first) if m < first else (last, ends[0])
+        tie = _TIE_BEFORE if m < first else _TIE_AFTER
+        if high - low < 8 and tie.fullmatch(" ".join(layout.words[low + 1 : high])):
+            yield from strong([f"tied {m < first}"])
         role, apart = self._roles[i], min(abs(m - first), abs(m - last)) > 3
         yield from strong([f"role {role} apart {apart}"])
         if role in ("support", "foil"):
-            yield from strong(
-                [f"{role} {order} bound {layout.words[m + 1 : first] in (['('], []) and m < first}"]
-            )
+            bound = m < first and layout.words[m + 1 : first] in (["("], [])
+            yield from strong([f"{role} {order} bound {bound}"])
         if self._has_topic and self._materials[i].head not in self._earlier_heads:
             yield from strong([f"newcomer {role if role in ('support', 'foil') else ''}"])
         yield f"{order} before {layout.word(ends[0] - 1)}"
@@ -221,7 +185,7 @@ class Pairing:
             yield "another value follows"
         if any(0 < m - other <= 3 and not first <= other <= last for other in self._values):
             yield f"another value leads {layout.word(m - 1) in ('for', '(', 'of', 'in')}"
-        if len(self._findings) * len(self._tokens) <= 64:
+        if len(self._findings) * len(self._tokens) <= _MAX_MATCHED:
             yield from self._pattern_features(finding, i)
 
     def _pattern_features(self, finding: Finding, i: int) -> Iterator[str]:
@@ -240,7 +204,7 @@ class Pairing:
 
     def _sentence_features(self) -> Iterator[str]:
         lower = self._sentence.text.lower()
-        kinds = {m.kind if m.kind in _UNSURE else "sure" for m in self._materials}
+        kinds = {"sure" if is_sure(m) else m.kind for m in self._materials}
         yield from ("bias", f"own {'sure' if 'sure' in kinds else 'unsure' if kinds else 'none'}")
         if _ANAPHOR.search(lower):
             yield "anaphor"
@@ -255,63 +219,6 @@ class Pairing:
                 yield "owner unnamed"
             yield f"before S {self._layout.word(s - 1)}"
             yield f"shape {finding.value.value is None}"
-
-    @cached_property
-    def _earlier(self) -> list[tuple[Mention, Features]]:
-        """The materials of the paragraph's last few sentences and the title, one option each."""
-        sentence, reading = self._sentence, self._sentence.reading
-        named = zip(self._materials, self._roles, strict=True)
-        if not self._summary and any(
-            m.kind not in _UNSURE and role == "plain" for m, role in named
-        ):
-            return []
-        reach = SENTENCES_BACK * (2 if self._summary else 1)
-        back = range(sentence.index - 1, max(-1, sentence.index - 1 - reach), -1)
-        sentences = [reading.sentence(sentence.block, index) for index in back]
-        title = reading.title if reading.title is not sentence else None
-        uses: dict[str, list[Mention]] = defaultdict(list)
-        for earlier in [*sentences, *([title] if title else [])]:
-            for material in earlier.materials:
-                long = reading.abbreviation(material.head)
-                uses[long.text if long else material.head].append(Mention(earlier, material))
-        roles = {h: {_role(m.sentence.text, m.material) for m in ms} for h, ms in uses.items()}
-        sure = [h for h, ms in uses.items() if ms[0].material.kind not in _UNSURE]
-        topics = [head for head in sure if "plain" in roles[head] or "within" in roles[head]]
-        counts = {head: reading.count(ms[0].material.head) for head, ms in uses.items()}
-        most = max((counts[head] for head in sure), default=0)
-        summary = self._summary
-        general = [f"earlier {feature}" for feature in self._general]
-        options = []
-        likely = [head for head in uses if head in sure or counts[head] > 1]
-        for head in sorted(likely, key=lambda h: (h not in topics, h not in sure))[:_MAX_EARLIER]:
-            source, material = mention = uses[head][0]
-            rivals = min(3, len(topics) - (head in topics))
-            lead = source.text[: material.start].rsplit(None, 1)[-1:] or ["^"]
-            features = [
-                f"kind {material.kind}",
-                f"distance {'title' if source is title else min(sentence.index - source.index, 4)}",
-                f"count {min(len(uses[head]), 3)}",
-                f"rivals {rivals}",
-                f"rivals {min(rivals, 1)} {summary}",
-                f"rank {min(2, source.materials.index(material))}",
-                f"beside {min(3, len({m.head for m in source.materials}))}",
-                f"lead {lead[0].lower()}",
-                f"attached {bool(material.attached)}",
-                f"titled {uses[head][-1].sentence is title}",
-                f"summary {summary}",
-                f"commonest {counts[head] >= most}",
-                f"latest topic {topics[:1] == [head]}",
-                *strong(f"role {role}" for role in sorted(roles[head])),
-            ]
-            options.append((mention, [*(f"earlier {feature}" for feature in features), *general]))
-        return options
-
-
-def _role(text: str, material: Material) -> str:
-    if text.startswith(" substrate", material.end):
-        return "support"
-    match = _OBLIQUE.search(text, max(0, material.start - 48), material.start)
-    return match.lastgroup or "" if match else "plain"
 
 
 def _continues_phrase(word: str) -> bool:

@@ -42,6 +42,8 @@ class Prompt(Registrable):
         self.answers.parent.mkdir(parents=True, exist_ok=True)
         with self.answers.open("a", encoding="utf-8") as out:
             done = {row.get("text") for row in read_json_lines(self.answers)}
+            if self.answers.read_bytes()[-1:] not in (b"", b"\n"):
+                out.write("\n")
             for sentence in sentences:
                 if sentence.text in done or len(sentence.text) > self._max_length:
                     continue

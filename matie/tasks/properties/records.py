@@ -117,6 +117,8 @@ def _composition(reading: Reading, material: Material, name: str) -> str | None:
     # A doped material, or one member of a series, is not the composition of its head.
     bare = material.synonym and material.name.startswith((material.head, material.synonym))
     names = [name, material.head, material.synonym] if bare and not material.variable else [name]
+    if material.kind == "sample":
+        names += [name[0].upper() + name[1:]]
     if ids := next((reading.samples[label] for label in names if label in reading.samples), None):
         matches = [c for c in compositions if c.id in ids]
     elif shares := next(filter(None, map(_shares, names)), None):

@@ -98,7 +98,7 @@ class Glossary:
         if not weak or (sure and match.symbol):
             return sure
         # A whole paper's topic settles a symbol, but is too far off for a vague name.
-        scopes = [block, None] if match.symbol and len(match.symbol) > 1 else [block, -1]
+        scopes = [block, None if len(match.symbol) > 1 else -1]
         found = self._nearest(weak, lower, match.start, scopes) or sure
         if found or not match.symbol or any(self._count(c.property, None) for c in weak):
             return found

@@ -143,7 +143,8 @@ def _enumeration(
     unit = layout.sentence.reading.catalogue[specifier.property].definition.unit
     nouns = sorted(i for i in {*layout.rivals(unit), *suiting} if i < place.first)
     run = next(run for run in layout.runs(nouns) if s in run)
-    return run if len(run) > 1 and "and" in layout.words[run[-2] : run[-1]] else [s]
+    last_joint = layout.words[run[-2] : run[-1]] if len(run) > 1 else []
+    return run if "and" in last_joint and "Q" not in last_joint else [s]
 
 
 def _partner(layout: Layout, place: _Place, nouns: list[int]) -> int | None:

@@ -53,6 +53,10 @@ _PATTERNS = {
         rf"\b{_PROCESS}(?: (?!and|with|show|ha[sd]|exhibit|is|was)[\w-]+){{0,4}} (?:at|to|from"
         rf"|between|temperatures? (?:of|was|is))(?: (?:a )?temperatures?(?: of)?)?{_HEDGE} ?$"
     ),
+    "scanned": (
+        r"\b(?:measured|studied|taken|investigated|performed|collected|examined|carried out)"
+        r"(?: \w+ly)? (?:from|between|(?:in|over) the (?:temperature )?range(?: of| from)?) $"
+    ),
     "held": r" for [\d.]+ ?(?:h|min|s\b|day)|/[\d.]+ ?h",
     "pointer": (
         r"(?i:\b(?:fig(?:ure)?|table|eqn?|equation|ref|section|sample|no)s?)\.? ?\(?$"
@@ -101,9 +105,10 @@ def is_no_value(text: str, listed: Sequence[Quantity]) -> bool:
 
 
 def is_processing(text: str, listed: Sequence[Quantity], floor: int = 0) -> bool:
-    """Whether temperatures are those of a treatment whose verb stands after `floor`."""
+    """Whether temperatures are those of a scan, or of a treatment named after `floor`."""
     held = _regex("held").match(text, listed[-1].end)
-    return bool(held) or _ends("processed", text, listed[0].start, floor)
+    start = listed[0].start
+    return bool(held) or _ends("processed", text, start, floor) or _ends("scanned", text, start)
 
 
 def is_ruled_out(text: str, specifier: Specifier, listed: Sequence[Quantity]) -> bool:
@@ -128,7 +133,7 @@ def is_ruled_out(text: str, specifier: Specifier, listed: Sequence[Quantity]) ->
 def _is_onset(text: str, specifier: Specifier, value: Quantity) -> bool:
     if value.start < specifier.end or not (value.value or value.printed.startswith("below")):
         return False
-    is_state = text.endswith(("ic", "ism"), 0, specifier.end)
+    is_state = re.fullmatch(r"\w+(?:ic|ism)", text[specifier.start : specifier.end])
     if is_state and "below" not in text[specifier.end : value.end]:
         return False  # "ferromagnetic at 5 K" tells where it was measured.
     return bool(_regex("onset").fullmatch(text, specifier.end, value.start))

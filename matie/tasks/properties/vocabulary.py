@@ -65,7 +65,9 @@ def _all_cues() -> dict[str, Cues]:
 
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile(rf"{name_pattern(name)}(?![a-z])")
+    """An acronym may stand inside: "ferromagnetic (FM) transition"."""
+    gap = r"(?: ?\([a-z]{2,4}\))?[\s‐‑–-]{0,3}"
+    return re.compile(rf"{gap.join(map(name_pattern, name.split()))}(?![a-z])")
 
 
 def _stems(name: str) -> list[str]:
