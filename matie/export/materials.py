@@ -1,104 +1,147 @@
 """`materials.csv`: one row per sample, with its composition and properties side by side."""
 
 import csv
-from collections import defaultdict
-from typing import TextIO
+import json
+import marshal
+import re
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from matie.schema import CellSource, CompositionRecord, InputReport, PropertyRecord, Records
+from matie.export.amounts import Amounts, converted, formula
+from matie.store.database import Store
 
-LEADING = ("document", "doi", "sample", "treatment", "basis", "determination", "composition_id")
+LEADING = (
+    *("document", "doi", "sample", "treatment", "basis", "determination"),
+    *("sample_id", "composition_id", "composition"),
+)
+TRAILING = ("recipe", "conflicts")
+#: A large corpus names thousands of constituents. The rarest are only in `composition`.
+MAX_CONSTITUENTS = 250
 
-Row = dict[str, str | float | None]
+#: Where a spreadsheet may start a cell, whichever separator its locale expects.
+_FORMULA = re.compile(r"""(^\s*|[;\t\r\n])(?="*[=+\-@＝＋－＠])""")
+
+Row = dict[str, Any]
+
+
+class _Value(NamedTuple):
+    value: float | None
+    min: float | None
+    max: float | None
+    conditions: dict[str, float | str]
+
+    def __str__(self) -> str:
+        if self.value is not None:
+            text = f"{self.value:.10g}"
+        elif self.min is not None and self.max is not None:
+            text = f"{self.min:.10g} to {self.max:.10g}"
+        else:
+            text = f"<{self.max:.10g}" if self.min is None else f">{self.min:.10g}"
+        settings = ", ".join(f"{key} {setting}" for key, setting in self.conditions.items())
+        return f"{text} ({settings})" if settings else text
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`numbers` are the columns that hold only numbers."""
+
+    columns: Sequence[str]
+    numbers: frozenset[str]
+    rows: Iterator[Row]
 
 
 def spreadsheet_text(text: str) -> str:
     """Keeps a spreadsheet from running paper text as a formula."""
-    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") else text
+    return _FORMULA.sub(lambda m: f"{m[0]}'" if m.start() else f"'{m[0]}", text)
 
 
-class MaterialsSheet:
-    """Gathers rows paper by paper; the columns are known only at the end."""
-
-    def __init__(self) -> None:
-        self._rows: list[Row] = []
-        self._constituents: set[str] = set()
-        self._properties: set[str] = set()
-
-    def add(self, report: InputReport, records: Records) -> None:
-        for row, composition, properties in _samples(records):
-            values: dict[str, list[float | str]] = defaultdict(list)
-            for record in properties:
-                values[_column(record)].append(_value(record))
-            for column, found in values.items():
-                first, *rest = dict.fromkeys(found)
-                row[column] = "; ".join(map(str, [first, *rest])) if rest else first
-            if composition:
-                row |= composition.constituents
-                self._constituents.update(composition.constituents)
-            self._properties.update(values)
-            self._rows.append({"document": report.document, "doi": report.doi, **row})
-
-    def write(self, stream: TextIO) -> None:
-        columns = [*LEADING, *sorted(self._constituents), *sorted(self._properties)]
-        writer = csv.writer(stream)
-        for row in [columns, *([row.get(column) for column in columns] for row in self._rows)]:
-            writer.writerow(spreadsheet_text(x) if isinstance(x, str) else x for x in row)
+def write_materials(store: Store, path: Path, amounts: Amounts = "printed") -> None:
+    with materials(store, amounts) as sheet, path.open("w", encoding="utf-8", newline="") as out:
+        writer = csv.writer(out)
+        writer.writerow(map(spreadsheet_text, sheet.columns))
+        places = {column: index for index, column in enumerate(sheet.columns)}
+        for row in sheet.rows:
+            cells: list[Any] = [""] * len(places)
+            for column, x in row.items():
+                if x is not None and column in places:
+                    cells[places[column]] = spreadsheet_text(x) if isinstance(x, str) else x
+            writer.writerow(cells)
 
 
-def _samples(records: Records) -> list[tuple[Row, CompositionRecord | None, list[PropertyRecord]]]:
-    """Groups a paper's records by sample.
-
-    Compositions with the same name and content are one sample. Unnamed ones stay apart within a
-    table, where a repeat is another treatment, and join across tables. Properties without a
-    composition are grouped by their material.
-    """
-    first_of: dict[str, CompositionRecord] = {}
-    seen: dict[object, CompositionRecord] = {}
-    repeats: dict[object, int] = defaultdict(int)
-    for record in records.compositions:
-        key: object = (record.sample, record.basis, record.determination, *_content(record))
-        if record.sample is None and isinstance(record.source, CellSource):
-            repeats[key, record.source.table] += 1
-            if (count := repeats[key, record.source.table]) > 1:
-                key = (key, record.source.table, count)
-        first_of[record.id] = seen.setdefault(key, record)
-
-    groups: dict[tuple[str, str | None], list[PropertyRecord]] = defaultdict(list)
-    for value in records.properties:
-        linked = first_of.get(value.composition_id or "")
-        if owner := (linked.id if linked else value.material and f"material {value.material}"):
-            treatment = value.conditions.get("treatment")
-            groups[owner, None if treatment is None else str(treatment)].append(value)
-
-    rows: dict[str, list[tuple[str | None, list[PropertyRecord]]]] = {
-        record.id: [] for record in seen.values()
-    }
-    for (owner, name), values in groups.items():
-        rows.setdefault(owner, []).append((name, values))
-    samples = []
-    for owner, treatments in rows.items():
-        composition = first_of.get(owner)
-        for name, values in treatments or [(None, [])]:
-            row: Row = {"treatment": name, "sample": values[0].material if values else None}
-            if composition:
-                row["sample"] = composition.sample or row["sample"]
-                row |= composition.model_dump(include={"basis", "determination"})
-                row["composition_id"] = composition.id
-            samples.append((row, composition, values))
-    return samples
+@contextmanager
+def materials(store: Store, amounts: Amounts) -> Iterator[Sheet]:
+    """The columns are known only after the last row, so the rows wait in a temporary file."""
+    constituents: Counter[str] = Counter()
+    values: set[str] = set()
+    notes: set[str] = set()
+    with tempfile.TemporaryFile() as spool:
+        for row, parts, numbers, texts in _rows(store, amounts):
+            parts = {name: x for name, x in parts.items() if name not in (*LEADING, *TRAILING)}
+            constituents.update(parts.keys())
+            values.update(numbers)
+            notes.update(texts)
+            packed = marshal.dumps(parts | row | numbers | texts)
+            spool.write(len(packed).to_bytes(4) + packed)
+        spool.seek(0)
+        shown = sorted(
+            {name for name, _ in constituents.most_common(MAX_CONSTITUENTS)} - values - notes
+        )
+        sizes = iter(lambda: int.from_bytes(spool.read(4)), 0)
+        yield Sheet(
+            [*LEADING, *shown, *sorted(values | notes), *TRAILING],
+            frozenset((*shown, *values)),
+            (marshal.loads(spool.read(size)) for size in sizes),
+        )
 
 
-def _content(record: CompositionRecord) -> list[tuple[str, float]]:
-    return sorted((name, round(amount, 3)) for name, amount in record.constituents.items())
+def _rows(store: Store, amounts: Amounts) -> Iterator[tuple[Row, dict[str, float], Row, Row]]:
+    """Leading and trailing cells, constituents, values, and the notes on values."""
+    current, facts = None, {}
+    for document_id, doi, text in store.in_order("document_id, doi, t.json", "samples"):
+        if document_id != current:
+            current, facts = document_id, _facts(store, document_id)
+        sample = json.loads(text)
+        basis, parts = converted(
+            sample["constituents"], sample["basis"], sample["complete"], amounts
+        )
+        listed = ", ".join(f"{name} {x:.10g}" for name, x in parts.items())
+        row = {
+            "document": sample["document"],
+            "doi": doi,
+            "sample": sample["name"],
+            "basis": basis,
+            "determination": sample["determination"],
+            "sample_id": sample["id"],
+            "composition_id": sample["composition_id"],
+            "composition": (formula(parts) if amounts == "elements" else listed) or None,
+            "recipe": " | ".join(sample["recipes"]) or None,
+            "conflicts": ", ".join(sample["conflicts"]) or None,
+        }
+        for treatment, properties in (facts.get(sample["id"]) or {None: {}}).items():
+            numbers, notes = {}, {}
+            for (name, unit), found in properties.items():
+                alone = found[0].value if len(found) == 1 else None
+                numbers[f"{name} ({unit})" if unit else name] = alone
+                if alone is None or found[0].conditions:
+                    notes[f"{name} notes"] = "; ".join(map(str, found))
+            yield row | {"treatment": treatment}, parts, numbers, notes
 
 
-def _column(record: PropertyRecord) -> str:
-    return f"{record.property} ({record.unit})" if record.unit else record.property
-
-
-def _value(record: PropertyRecord) -> float | str:
-    if record.value is not None:
-        return record.value
-    if record.min is not None and record.max is not None:
-        return f"{record.min} to {record.max}"
-    return f"<{record.max}" if record.min is None else f">{record.min}"
+def _facts(store: Store, document_id: int) -> dict[str, Any]:
+    """A paper's values by sample, then treatment, then property and unit."""
+    facts: dict[str, Any] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    for sample_id, name, unit, value, low, high, text in store.execute(
+        "SELECT sample_id, property, unit, value, min, max, conditions FROM facts"
+        " WHERE document_id = ? ORDER BY rowid",
+        [document_id],
+    ):
+        conditions = json.loads(text) if text != "{}" else {}
+        treatment = conditions.pop("treatment", None)
+        treatment = None if treatment is None else str(treatment)
+        facts[sample_id][treatment][name, unit].append(_Value(value, low, high, conditions))
+    return facts

@@ -18,10 +18,21 @@ Outcome = tuple[InputReport, Document | None]
 #: The file by which `extract` knows a folder that it wrote, and what it writes there.
 OUTPUT_MARKER = ".matie-output"
 _OUTPUT_FILES = frozenset(
-    {"documents.jsonl", "materials.csv", "matie.db", "report.html"}
+    {"materials.csv", "synthesis.dot", "report.html", "report_files", "exports"}
+    | {f"matie.db{suffix}" for suffix in ("", "-wal", "-shm", "-journal")}
+    | {f"{kind}.jsonl" for kind in ("documents", "samples", "facts", "corrections")}
     | {f"{kind}.jsonl" for kind in Records.model_fields}
 )
 _HIDDEN = re.compile(r"\.(?!\.?$)|~\$|__MACOSX$")
+
+
+@dataclass(frozen=True)
+class RawInput:
+    """A file or ZIP member of a known type, not yet parsed."""
+
+    name: str
+    data: bytes
+    sha256: str
 
 
 @dataclass
@@ -34,7 +45,7 @@ class _Allowance:
 
 def read(path: str | Path) -> Document:
     """The document in a file, or in a ZIP that holds just one. Raises `ReadError` otherwise."""
-    outcomes = list(_outcomes(_printable(path), partial(_load, Path(path))))
+    outcomes = list(map(read_input, _listed(_printable(path), partial(_load, Path(path)))))
     outcomes = [one for one in outcomes if one[0].status != "skipped"] or outcomes[:1]
     if len(outcomes) > 1:
         raise ReadError(f"The ZIP holds {len(outcomes)} documents. `matie extract` reads them all.")
@@ -45,18 +56,63 @@ def read(path: str | Path) -> Document:
 
 
 def read_inputs(paths: Iterable[str | Path], *, exclude: Path | None = None) -> Iterator[Outcome]:
-    """A report for each file and ZIP member under `paths`, with its document if it is `ok`.
+    """A report for each file and ZIP member under `paths`, with its document if it is `ok`."""
+    return map(read_input, list_inputs(paths, exclude=exclude))
+
+
+def list_inputs(
+    paths: Iterable[str | Path], *, exclude: Path | None = None
+) -> Iterator[RawInput | InputReport]:
+    """Each file and ZIP member under `paths`, or the report of one that cannot be loaded.
 
     Folders are walked in sorted order, past hidden files and past `exclude`, the output folder.
+    No two inputs have the same name, even where a ZIP repeats one.
     """
     seen: set[str] = set()
+    names: set[str] = set()
     excluded = os.path.realpath(exclude) if exclude else None
     for path in paths:
         for found in _walk(os.fspath(path), seen, excluded):
             if isinstance(found, InputReport):
-                yield found, None
-            else:
-                yield from _outcomes(_printable(found), partial(_load, Path(found)))
+                yield found.model_copy(update={"document": _unique(found.document, names)})
+                continue
+            for one in _listed(_printable(found), partial(_load, Path(found))):
+                if isinstance(one, InputReport):
+                    yield one.model_copy(update={"document": _unique(one.document, names)})
+                else:
+                    yield RawInput(_unique(one.name, names), one.data, one.sha256)
+
+
+def count_files(paths: Iterable[str | Path], *, exclude: Path | None = None) -> int:
+    """How many inputs there are, counting a ZIP as one. Opens no file."""
+    seen: set[str] = set()
+    excluded = os.path.realpath(exclude) if exclude else None
+    return sum(1 for path in paths for _ in _walk(os.fspath(path), seen, excluded))
+
+
+def read_input(raw: RawInput | InputReport) -> Outcome:
+    """Parses what `list_inputs` gave. PDFium allows one thread at a time."""
+    if isinstance(raw, InputReport):
+        return raw, None
+    try:
+        document = DocumentReader.by_name(_extension(raw.name))().read(raw.data)
+        if not document.blocks and not any(any(map(any, t.cells)) for t in document.tables):
+            raise ReadError("The file holds neither text nor a table.")
+    except Exception as error:
+        return _failure(raw.name, raw.sha256, error), None
+    report = InputReport(
+        document=raw.name, sha256=raw.sha256, doi=document.doi, title=document.title, status="ok"
+    )
+    return report, document.model_copy(update={"path": raw.name})
+
+
+def _unique(name: str, taken: set[str]) -> str:
+    unique, number = name, 1
+    while unique in taken:
+        suffix, number = PurePosixPath(name).suffix, number + 1
+        unique = f"{name.removesuffix(suffix)} ({number}){suffix}"
+    taken.add(unique)
+    return unique
 
 
 def _walk(root: str, seen: set[str], excluded: str | None) -> Iterator[str | InputReport]:
@@ -74,7 +130,7 @@ def _walk(root: str, seen: set[str], excluded: str | None) -> Iterator[str | Inp
                 continue
             names = {entry.name for entry in Path(real).iterdir()}
         except (OSError, ValueError) as error:
-            yield InputReport(document=_printable(path), status="failed", reason=_reason(error))
+            yield _failure(_printable(path), None, error)
             continue
         if OUTPUT_MARKER in names:
             names -= _OUTPUT_FILES
@@ -104,15 +160,24 @@ def _reason(error: Exception) -> str:
     return f"The file could not be read: {error!r}"
 
 
-def _outcomes(
+def _failure(name: str, sha256: str | None, error: Exception) -> InputReport:
+    reason = _printable(_reason(error))
+    return InputReport(document=name, sha256=sha256, status="failed", reason=reason)
+
+
+def _extension(name: str) -> str:
+    return PurePosixPath(name).suffix[1:].lower()
+
+
+def _listed(
     name: str, load: Callable[[], bytes], used: _Allowance | None = None, depth: int = 0
-) -> Iterator[Outcome]:
-    extension = PurePosixPath(name).suffix[1:].lower()
+) -> Iterator[RawInput | InputReport]:
+    extension = _extension(name)
     known = sorted({*DocumentReader.list_available(), "zip"})
     if extension not in known:
         kind = f".{extension} files" if extension else "files without an extension"
         reason = f"There is no reader for {kind}. Known types: {', '.join(known)}."
-        yield InputReport(document=name, status="skipped", reason=reason), None
+        yield InputReport(document=name, status="skipped", reason=reason)
         return
     sha256 = None
     try:
@@ -122,20 +187,15 @@ def _outcomes(
         if extension == "zip":
             yield from _members(name, data, used or _Allowance(), depth + 1)
             return
-        document = DocumentReader.by_name(extension)().read(data)
-        if not document.blocks and not any(any(map(any, t.cells)) for t in document.tables):
-            raise ReadError("The file holds neither text nor a table.")
     except Exception as error:
-        reason = _printable(_reason(error))
-        yield InputReport(document=name, sha256=sha256, status="failed", reason=reason), None
+        yield _failure(name, sha256, error)
     else:
-        report = InputReport(
-            document=name, sha256=sha256, doi=document.doi, title=document.title, status="ok"
-        )
-        yield report, document.model_copy(update={"path": name})
+        yield RawInput(name, data, sha256)
 
 
-def _members(name: str, data: bytes, used: _Allowance, depth: int) -> Iterator[Outcome]:
+def _members(
+    name: str, data: bytes, used: _Allowance, depth: int
+) -> Iterator[RawInput | InputReport]:
     limits.check(depth, limits.ZIP_DEPTH, "levels of ZIP inside ZIP")
     with open_zip(data, limits.UNPACKED_BYTES - used.size) as archive:
         members = [
@@ -150,7 +210,7 @@ def _members(name: str, data: bytes, used: _Allowance, depth: int) -> Iterator[O
         limits.check(used.members, limits.ZIP_MEMBERS, "members")
         for member in members:
             load = partial(read_member, archive, member, limits.FILE_BYTES)
-            yield from _outcomes(f"{name}/{member.filename}", load, used, depth)
+            yield from _listed(f"{name}/{member.filename}", load, used, depth)
 
 
 _TEXT_TYPES = ("csv", "tsv", "txt", "md", "markdown", "xml", "nxml", "html", "htm", "xhtml")

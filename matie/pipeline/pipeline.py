@@ -1,30 +1,30 @@
-"""From files to records."""
+"""From one file to its records."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from matie.chemistry.catalogue import catalogue
 from matie.config import Registrable, apply_overrides, load_config
 from matie.core import Extractor, Paper
 from matie.core.archive import PRETRAINED
 from matie.core.extractor import ArchiveExtractor
-from matie.ingest import read_inputs
+from matie.ingest import RawInput, read_input
 from matie.schema import Document, InputReport, PropertyDefinition, Records
 
-#: The shipped archives in running order: sentences link to samples that the tables name, and
-#: highlights list the properties found in their sentence.
-SHIPPED = ("tables", "snowball", "polymer_tg", "band_gap_screen")
-PAPERS_PER_BATCH = 32
+#: The shipped archives in running order: recipes and sentences link to samples that the tables
+#: name, and highlights list the properties found in their sentence.
+SHIPPED = ("tables", "synthesis", "snowball", "polymer_tg", "band_gap_screen")
 
 
 @dataclass(frozen=True)
 class Result:
-    """What became of one input."""
+    """What became of one input. A failure is `lasting` if it lies in the file's bytes."""
 
     report: InputReport
-    records: Records
+    document: Document | None = None
+    records: Records = field(default_factory=Records)
+    lasting: bool = True
 
 
 class Pipeline(Registrable):
@@ -37,7 +37,7 @@ class Pipeline(Registrable):
         properties: Sequence[PropertyDefinition] = (),
     ) -> None:
         self._properties = tuple(properties)
-        catalogue(self._properties)  # Refuses a wrong definition before any paper is read.
+        check_properties(properties)
         if extractors is None:
             extractors = [
                 ArchiveExtractor(archive=f"pretrained:{name}")
@@ -48,15 +48,17 @@ class Pipeline(Registrable):
 
     @classmethod
     def from_file(cls, config: str | Path | None, overrides: str = "") -> "Pipeline":
-        return cls.from_params(
-            load_config(config, overrides) if config else apply_overrides({}, overrides)
-        )
+        return cls.from_params(pipeline_config(config, overrides))
 
-    def run(self, paths: Iterable[str | Path], exclude: Path | None = None) -> Iterator[Result]:
-        """One result per input, in order. An input that fails does not stop the others."""
-        inputs = read_inputs(paths, exclude=exclude)
-        while batch := list(islice(inputs, PAPERS_PER_BATCH)):
-            yield from self._results(batch)
+    def process(self, raw: RawInput | InputReport) -> Result:
+        """Reads and extracts one input. Whatever goes wrong is in the report."""
+        report, document = read_input(raw)
+        if document is None:
+            return Result(report)
+        try:
+            return Result(report, document, self.extract([document])[0])
+        except Exception as error:
+            return Result(failure(report, error), lasting=False)
 
     def extract(self, documents: Sequence[Document]) -> list[Records]:
         found = [Records() for _ in documents]
@@ -66,14 +68,18 @@ class Pipeline(Registrable):
             found = [Records.join(pair) for pair in zip(found, new, strict=True)]
         return found
 
-    def _results(self, batch: Sequence[tuple[InputReport, Document | None]]) -> list[Result]:
-        try:
-            found = iter(self.extract([document for _, document in batch if document]))
-        except Exception as error:
-            if len(batch) > 1:
-                return [result for one in batch for result in self._results([one])]
-            failure = {"status": "failed", "reason": f"Extraction failed: {error!r}"}
-            return [Result(batch[0][0].model_copy(update=failure), Records())]
-        return [
-            Result(report, next(found) if document else Records()) for report, document in batch
-        ]
+
+def pipeline_config(path: str | Path | None, overrides: str = "") -> dict[str, Any]:
+    return load_config(path, overrides) if path else apply_overrides({}, overrides)
+
+
+def check_properties(properties: Sequence[PropertyDefinition]) -> None:
+    """Refuses a wrong definition before any paper is read."""
+    if properties:
+        from matie.chemistry.catalogue import catalogue
+
+        catalogue(tuple(properties))
+
+
+def failure(report: InputReport, error: Exception) -> InputReport:
+    return report.model_copy(update={"status": "failed", "reason": f"Extraction failed: {error!r}"})

@@ -1,0 +1,50 @@
+"""The files that stand beside `matie.db`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from matie.export.folder import OutputFolder
+from matie.export.materials import write_materials
+from matie.export.report import write_report
+from matie.schema import SynthesisRecord, to_dot
+from matie.store.corrections import Correction
+from matie.store.database import Store
+from matie.store.statements import KINDS
+
+CORRECTIONS = "corrections.jsonl"
+
+
+def refresh(store: Store, folder: OutputFolder) -> None:
+    """Writes the exports, unless they are there and the database has not changed."""
+    if folder.holds(revision := store.meta("revision")):
+        return
+    with folder.writing(revision) as stage:
+        write_lines(stage("documents.jsonl"), (one.model_dump_json() for one in store.reports()))
+        queries = {kind: ("records", f"kind = '{kind}'") for kind in KINDS}
+        for name, query in (queries | {"samples": ("samples",), "facts": ("facts",)}).items():
+            write_lines(stage(f"{name}.jsonl"), (x for (x,) in store.in_order("t.json", *query)))
+        corrections = store.execute("SELECT json FROM corrections ORDER BY document, id")
+        write_lines(stage(CORRECTIONS), (text for (text,) in corrections))
+        write_materials(store, stage("materials.csv"))
+        write_dot(store, stage("synthesis.dot"))
+        write_report(store, stage)
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as out:
+        out.writelines(f"{line}\n" for line in lines)
+
+
+def write_dot(store: Store, path: Path) -> None:
+    """One digraph for each recipe: Graphviz could not lay out a corpus as one."""
+    recipes = store.in_order("t.json", "records", "kind = 'synthesis'")
+    graphs = (to_dot([SynthesisRecord.model_validate_json(text)]) for (text,) in recipes)
+    write_lines(path, (graph.rstrip() for graph in graphs))
+
+
+def restore_corrections(store: Store, folder: OutputFolder) -> None:
+    """A database made anew takes up the corrections that the last one exported."""
+    if not store.meta("revision") and (path := folder.path / CORRECTIONS).exists():
+        with store.transaction(), path.open("rb") as lines:
+            for line in lines:
+                store.put_correction(Correction.model_validate_json(line))

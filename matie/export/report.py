@@ -1,0 +1,95 @@
+"""`report.html`, and the same page for `review`.
+
+The page has a short listing of every record, and unpacks a paper's detail when it is opened.
+The first papers are inside the file. The rest are in `report_files/` as scripts, the one kind of
+file that a page on disk may load.
+"""
+
+import base64
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from matie.export.folder import Stage
+from matie.store.audit import audit
+from matie.store.database import Store
+from matie.store.statements import to_json
+
+PART_BYTES = 8_000_000
+
+_PAGE = Path(__file__).with_name("page")
+_SCRIPTS = ("dom", "data", "plots", "passages", "recipe", "detail", "list")
+_PAPERS = """
+    SELECT name, title, doi, status, reason, listing, detail FROM documents
+    LEFT JOIN pages ON document_id = id WHERE {} ORDER BY position
+"""
+
+
+def papers(store: Store, where: str = "1", *parameters: object) -> Iterator[tuple[str, str]]:
+    """Each input's listing and packed detail, as JSON."""
+    for *fields, listing, detail in store.execute(_PAPERS.format(where), parameters):
+        packed = base64.b64encode(detail or b"").decode()
+        yield f"{to_json(fields)[:-1]},{listing or '[]'}]", f'"{packed}"'
+
+
+def audit_figures(store: Store) -> dict[str, Any]:
+    return {kind: asdict(figure) for kind, figure in audit(store.connection).items()}
+
+
+def write_report(store: Store, stage: Stage) -> None:
+    parts = _parts(papers(store))
+    first, count = next(parts), 1
+    for texts in parts:
+        for name, text in zip(("listing", "detail"), texts, strict=True):
+            script = f'matiePart("{name}", {count}, {text});\n'
+            stage(f"report_files/{name}-{count}.js").write_bytes(script.encode())
+        count += 1
+    settings = {"parts": count, "audit": audit_figures(store)}
+    stage("report.html").write_bytes(page(settings, *first).encode())
+
+
+def page(settings: Mapping[str, Any], listing: str = "[]", detail: str = "[]") -> str:
+    """With `review` in `settings`, the page gets its data from the server and can change it."""
+    names = (*_SCRIPTS, *(("forms", "review") if "review" in settings else ()), "main")
+    script = '"use strict";\n' + "".join(_asset(f"{name}.js") for name in names)
+    style = _asset("page.css")
+    reach = "; connect-src 'self'" if "review" in settings else " 'self' file:"
+    return Template(_asset("page.html")).substitute(
+        policy=f"default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
+        f"style-src {_hash(style)}; script-src {_hash(script)}{reach}",
+        style=style,
+        script=script,
+        settings=_inert(to_json(settings)),
+        listing=_inert(listing),
+        detail=detail,
+    )
+
+
+def _parts(entries: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    listings: list[str] = []
+    details: list[str] = []
+    size = 0
+    for listing, detail in entries:
+        if size > PART_BYTES:
+            yield f"[{','.join(listings)}]", f"[{','.join(details)}]"
+            listings, details, size = [], [], 0
+        listings.append(listing)
+        details.append(detail)
+        size += len(listing) + len(detail)
+    yield f"[{','.join(listings)}]", f"[{','.join(details)}]"
+
+
+def _asset(name: str) -> str:
+    return (_PAGE / name).read_text(encoding="utf-8")
+
+
+def _inert(json: str) -> str:
+    """JSON in which no paper text can close the script element that holds it."""
+    return json.replace("<", "\\u003c")
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

@@ -1,0 +1,148 @@
+"""Serves the report on loopback, and takes corrections from that page alone.
+
+Every address holds a secret token, which other sites cannot know. Besides, a request must name
+this server as its host, which defeats DNS rebinding, and must not come from another origin.
+"""
+
+import secrets
+import sqlite3
+import threading
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from socketserver import TCPServer
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from pydantic import ValidationError
+
+from matie.export.report import audit_figures, page, papers
+from matie.export.review import Decision, known_properties, record_decision
+from matie.store.database import Store
+from matie.store.statements import to_json
+
+HOST = "127.0.0.1"
+PAPERS_PER_PART = 1000
+MAX_REQUEST_BYTES = 1_000_000
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "frame-ancestors 'none'",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class ReviewServer(ThreadingHTTPServer):
+    """The caller holds the folder's lock. `changed` is set after each correction."""
+
+    def __init__(self, folder: Path, port: int = 0) -> None:
+        super().__init__((HOST, port), _Handler)
+        self.folder = folder
+        self.token = secrets.token_urlsafe(24)
+        self.address = f"{HOST}:{self.server_address[1]}"
+        self.url = f"http://{self.address}/{self.token}/"
+        self.changed = threading.Event()
+        self.writing = threading.Lock()
+
+    def server_bind(self) -> None:
+        TCPServer.server_bind(self)  # HTTPServer's would ask the DNS for this machine's name.
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: ReviewServer
+    timeout = 30
+
+    def do_GET(self) -> None:
+        if (route := self._route()) is None:
+            return
+        query = {key: values[0] for key, values in parse_qs(urlsplit(self.path).query).items()}
+        with Store.open(self.server.folder) as store:
+            if route == "":
+                self._send(HTTPStatus.OK, _page(store), "text/html")
+            elif route == "listing" and query.get("part", "").isdecimal() and len(self.path) < 99:
+                start = int(query["part"][:9]) * PAPERS_PER_PART
+                found = papers(
+                    store, "position BETWEEN ? AND ?", start, start + PAPERS_PER_PART - 1
+                )
+                self._send(HTTPStatus.OK, f"[{','.join(listing for listing, _ in found)}]")
+            elif route == "paper" and (text := _paper(store, query.get("name", ""))):
+                self._send(HTTPStatus.OK, text)
+            elif route == "document" and (paper := store.paper(query.get("name", ""))):
+                self._send(HTTPStatus.OK, paper.document.model_dump_json())
+            else:
+                self._refuse(HTTPStatus.NOT_FOUND, "There is nothing here.")
+
+    def do_POST(self) -> None:
+        if (route := self._route()) is None:
+            return
+        length = self.headers.get("Content-Length", "")
+        if route != "decide" or self.headers.get_content_type() != "application/json":
+            self._refuse(HTTPStatus.BAD_REQUEST, "Expected a decision as JSON.")
+        elif not length.isdecimal() or len(length) > 9 or int(length) > MAX_REQUEST_BYTES:
+            self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "The request is too large.")
+        else:
+            self._decide(self.rfile.read(int(length)))
+
+    def _decide(self, body: bytes) -> None:
+        try:
+            decision = Decision.model_validate_json(body)
+            with self.server.writing, Store.open(self.server.folder, write=True) as store:
+                record_decision(store, decision)
+                self.server.changed.set()
+                answer = _paper(store, decision.document, audit=audit_figures(store))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            self._refuse(HTTPStatus.BAD_REQUEST, f"{fault['loc'][:1]}: {fault['msg']}")
+        except (KeyError, TypeError, AttributeError):
+            self._refuse(HTTPStatus.BAD_REQUEST, "The form is incomplete.")
+        except ValueError as error:
+            self._refuse(HTTPStatus.BAD_REQUEST, str(error))
+        except (OSError, sqlite3.Error) as error:
+            self._refuse(HTTPStatus.INSUFFICIENT_STORAGE, f"Not saved. {error}")
+        else:
+            self._send(HTTPStatus.OK, answer)
+
+    def _route(self) -> str | None:
+        """What follows the token. Refuses the request, and gives None, unless it is our page's."""
+        address = self.server.address
+        token, slash, route = self.path.partition("?")[0][1:].partition("/")
+        # An SSH tunnel may change the port, so only the name is checked.
+        host = self.headers.get("Host", "")
+        if (
+            host.partition(":")[0] in (address.partition(":")[0], "localhost")
+            and self.headers.get("Origin", f"http://{host}") == f"http://{host}"
+            and secrets.compare_digest(token.encode(), self.server.token.encode())
+            and slash
+        ):
+            return route
+        self._refuse(HTTPStatus.FORBIDDEN, "Open the whole address that `matie review` printed.")
+        return None
+
+    def _refuse(self, status: HTTPStatus, message: str) -> None:
+        self._send(status, message, "text/plain")
+
+    def _send(self, status: HTTPStatus, text: str, kind: str = "application/json") -> None:
+        body = text.encode(errors="replace")
+        self.send_response(status)
+        sizes = {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(body))}
+        for name, value in (_HEADERS | sizes).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """A log would show the token."""
+
+
+def _page(store: Store) -> str:
+    parts = -(-store.value("SELECT count(*) FROM documents") // PAPERS_PER_PART)
+    properties = {name: known.definition.unit for name, known in known_properties(store).items()}
+    return page({"parts": parts, "audit": audit_figures(store), "review": properties})
+
+
+def _paper(store: Store, name: str, audit: object = None) -> str:
+    entries = papers(store, "name = ?", name)
+    return "".join(f'{{"listing":{a},"detail":{b},"audit":{to_json(audit)}}}' for a, b in entries)

@@ -1,0 +1,166 @@
+"""A process that extracts one paper at a time, so that a hang or a crash costs only that paper."""
+
+import faulthandler
+import gc
+import math
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+from matie.config import ConfigError, import_plugins
+from matie.ingest import RawInput
+from matie.pipeline.pipeline import Pipeline, failure
+from matie.pipeline.plan import Plan, fingerprint
+from matie.schema import InputReport
+from matie.store.rows import Entry
+
+#: A worker may be killed through no fault of its paper, which therefore gets another try.
+TRIES = 2
+
+_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
+
+
+class Worker:
+    """Starts its process when it gets a paper, and again after losing it.
+
+    After `submit`, call `advance` whenever `pipe` is readable or `deadline` has passed, until it
+    returns the entry. A `remote` worker checks that its machine has the plan's code and models.
+    """
+
+    def __init__(self, plan: Plan, *, remote: bool = False) -> None:
+        self.plan, self._remote = plan, remote
+        self.deadline = math.inf
+        self._process: Any = None
+        self._loaded = False
+
+    def submit(self, raw: RawInput) -> None:
+        self._raw, self._tries = raw, 1
+        self._hand_over()
+
+    def run(self, raw: RawInput) -> Entry:
+        self.submit(raw)
+        while True:
+            self.pipe.poll(min(max(self.deadline - time.monotonic(), 0), 60))
+            if entry := self.advance():
+                return entry
+
+    def advance(self) -> Entry | None:
+        try:
+            if not self.pipe.poll():
+                return self._overdue() if time.monotonic() >= self.deadline else None
+            message = self.pipe.recv()
+        except (EOFError, OSError):
+            return self._crashed()
+        if isinstance(message, Exception):
+            self.close()
+            raise message
+        if isinstance(message, Entry):
+            return message
+        self._loaded = True
+        self._hand_over()
+        return None
+
+    def close(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.join()
+            self.pipe.close()
+        self._process, self._loaded, self.deadline = None, False, math.inf
+
+    def _hand_over(self) -> None:
+        if self._loaded:
+            with suppress(OSError):  # `advance` finds that the process is gone.
+                self.pipe.send(self._raw)
+            self.deadline = time.monotonic() + self.plan.timeout
+            return
+        # Forking saves the imports, but is safe only on Linux and without other threads.
+        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
+        self.pipe, theirs = context.Pipe()
+        process = context.Process(
+            target=_serve, args=(theirs, self.plan, self._remote), daemon=True
+        )
+        process.start()
+        self._process = process
+        theirs.close()
+
+    def _overdue(self) -> Entry:
+        self.close()
+        return self._failed(f"Stopped after {self.plan.timeout:g} s. --timeout allows longer.")
+
+    def _crashed(self) -> Entry | None:
+        loaded, late = self._loaded, time.monotonic() >= self.deadline
+        self.close()
+        if late:
+            return self._overdue()
+        if self._tries < TRIES:
+            self._tries += 1
+            self._hand_over()
+            return None
+        if not loaded:
+            raise OSError("A worker died while loading the models. Try fewer --workers.")
+        return self._failed("The paper crashed its worker, or ran it out of memory.")
+
+    def _failed(self, reason: str) -> Entry:
+        raw = self._raw
+        report = InputReport(document=raw.name, sha256=raw.sha256, status="failed", reason=reason)
+        return Entry(report, lasting=False)
+
+
+def process_paper(pipeline: Pipeline, raw: RawInput) -> Entry:
+    """All the work on one paper, the same on a laptop and on a cluster."""
+    result = pipeline.process(raw)
+    if result.document is None:
+        return Entry(result.report, result.lasting)
+    try:
+        return Entry.of(result.report, result.document, result.records)
+    except Exception as error:
+        return Entry(failure(result.report, error), lasting=False)
+
+
+def _serve(pipe: Connection, plan: Plan, remote: bool) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    os.environ.update(dict.fromkeys(_ONE_THREAD, "1"))
+    # Extraction makes many small objects and few cycles, so the collector mostly runs in vain.
+    gc.set_threshold(50_000, 20, 100)
+    with suppress(EOFError, OSError), open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        try:
+            pipeline = _load(plan, remote)
+        except Exception as error:
+            known = isinstance(error, ConfigError | OSError)
+            pipe.send(ConfigError(str(error)) if known else RuntimeError(traceback.format_exc()))
+            return
+        pipe.send(None)
+        while True:
+            raw = pipe.recv()
+            # Ends a worker that is stuck in C code when there is no parent left to end it.
+            faulthandler.dump_traceback_later(plan.timeout + 5, exit=True, file=nowhere)
+            entry = process_paper(pipeline, raw)
+            faulthandler.cancel_dump_traceback_later()
+            pipe.send(entry)
+
+
+def _load(plan: Plan, remote: bool) -> Pipeline:
+    if remote and plan.folder.is_dir():
+        os.chdir(plan.folder)
+    import_plugins(plan.packages)
+    if remote and fingerprint(plan.config, plan.packages) != plan.fingerprint:
+        raise ConfigError(
+            "A Dask worker has another matie, or other models or packages, than this machine. "
+            "Install the same on both."
+        )
+    return Pipeline.from_params(plan.config)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

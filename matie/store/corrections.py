@@ -1,0 +1,215 @@
+"""A reviewer's decisions, kept apart from any model's records and laid over them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from pydantic import ValidationError
+
+from matie.schema import CompositionRecord, Document, Frozen, HighlightRecord, Record, Records
+from matie.schema import Source as Place
+from matie.store import anchors
+from matie.store.statements import KINDS, Json, digest, gist, overlap, relinked, statement
+
+Review = Literal["accepted", "rejected", "edited", "added"]
+
+
+class Link(Frozen):
+    """A composition that a corrected record names, in terms that outlast its id."""
+
+    id: str
+    statement: str
+    source: Place
+    anchor: tuple[str, ...]
+
+
+class Correction(Frozen):
+    """`original` is the model's record as it was judged, and `record` what is to stand there.
+
+    `siblings` are the statements of the other records that stood in the same place.
+    """
+
+    id: str
+    document: str
+    sha256: str
+    kind: str
+    review: Review
+    original: Json | None
+    record: Json | None
+    anchor: tuple[str, ...]
+    siblings: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+
+
+@dataclass(frozen=True)
+class Item:
+    """A record after review. `found` is the model's record in its place, if there is one."""
+
+    kind: str
+    record: Record
+    found: Record | None
+    correction: Correction | None = None
+
+    @property
+    def review(self) -> Review | None:
+        return self.correction.review if self.correction else None
+
+    @property
+    def model_was_right(self) -> bool | None:
+        if not self.found or not self.correction:
+            return None
+        if self.review == "rejected":
+            return False
+        links = {getattr(record, "composition_id", None) for record in (self.found, self.record)}
+        same = statement(self.found) == statement(self.record)
+        return same and (self.review == "accepted" or len(links) == 1)
+
+
+def standing(items: Sequence[Item]) -> Records:
+    """The records that are not rejected."""
+    kept = [item for item in items if item.review != "rejected"]
+    return Records.model_validate({k: [i.record for i in kept if i.kind == k] for k in KINDS})
+
+
+def decide(
+    items: Sequence[Item],
+    item: Item,
+    review: Review,
+    record: Record,
+    document: Document,
+    sha256: str,
+) -> Correction:
+    """The correction that gives `item`, one of a paper's `items` or a new one, this `review`."""
+    linked: list[str] = []
+    relinked(record.model_dump(), linked.append)
+    others = (other for other in items if other.kind == item.kind and other is not item)
+    return Correction(
+        id=item.correction.id if item.correction else digest(sha256, item.record.id),
+        document=document.path,
+        sha256=sha256,
+        kind=item.kind,
+        review=review,
+        original=item.found and item.found.model_dump(mode="json"),
+        record=record.model_dump(mode="json"),
+        anchor=anchors.anchor(record.source, document),
+        siblings=tuple(
+            statement(other.found or other.record)
+            for other in others
+            if overlap(other.record.source, record.source)
+        ),
+        links=tuple(
+            Link(
+                id=other.record.id,
+                statement=statement(other.record),
+                source=other.record.source,
+                anchor=anchors.anchor(other.record.source, document),
+            )
+            for other in items
+            if other.record.id in linked
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class _Placed:
+    """A correction whose sources have been found in today's document."""
+
+    correction: Correction
+    record: Record
+    original: Record | None
+
+    def agrees(self, found: Record, view: Callable[[Record], object]) -> bool:
+        return any(view(found) == view(own) for own in (self.record, self.original) if own)
+
+
+#: Ways in which a model's record may be the one that a correction is about, the surest first.
+#: A rejection does not reach a record that says something else, which may well be right.
+_MATCHES: tuple[Callable[[_Placed, Record], bool], ...] = (
+    lambda placed, found: placed.agrees(found, statement),
+    lambda placed, found: (
+        placed.agrees(found, gist) and statement(found) not in placed.correction.siblings
+    ),
+    lambda placed, found: (
+        placed.correction.review != "rejected"
+        and not placed.correction.siblings
+        and not isinstance(found, HighlightRecord)
+    ),
+)
+
+
+def apply(records: Records, corrections: Sequence[Correction], document: Document) -> list[Item]:
+    """The model's records with each correction in place of at most one, then those added."""
+    items = [Item(kind, record, record) for kind in KINDS for record in getattr(records, kind)]
+    waiting = [placed for c in corrections if (placed := _place(c, document))]
+    if not waiting:
+        return items
+    for matches in _MATCHES:
+        for placed in list(waiting):
+            for index, item in enumerate(items):
+                if (
+                    item.kind == placed.correction.kind
+                    and not item.correction
+                    and overlap(item.record.source, placed.record.source)
+                    and matches(placed, item.record)
+                ):
+                    record = placed.record.model_copy(update={"id": item.record.id})
+                    items[index] = Item(item.kind, record, item.record, placed.correction)
+                    waiting.remove(placed)
+                    break
+    taken = {item.record.id for item in items}
+    for placed in waiting:
+        record = placed.record
+        if record.id in taken:
+            record = record.model_copy(update={"id": digest(record.id, placed.correction.id)})
+        taken.add(record.id)
+        items.append(Item(placed.correction.kind, record, None, placed.correction))
+    return _with_highlights(_with_links(items, document))
+
+
+def _place(correction: Correction, document: Document) -> _Placed | None:
+    cls = KINDS[correction.kind]
+    record = cls.model_validate(correction.record)
+    if (shift := anchors.find(record.source, correction.anchor, document)) is None:
+        return None
+    fields = anchors.moved(record.model_dump(), shift, document)
+    try:
+        record = cls.model_validate(fields | {"id": "", "document": document.path})
+    except ValidationError:  # A part of a recipe is no longer in the text.
+        return None
+    return _Placed(correction, record, (correction.original and cls(**correction.original)) or None)
+
+
+def _with_links(items: list[Item], document: Document) -> list[Item]:
+    """Points every record at a composition that stands, or at none."""
+    compositions = standing(items).compositions
+    ids = {record.id: record.id for record in compositions}
+    linked = []
+    for item in items:
+        new: dict[str, str | None] = {**ids}
+        if item.correction:
+            new = {link.id: _target(link, compositions, document) for link in item.correction.links}
+        fields = relinked(item.record.model_dump(), new.get)
+        linked.append(replace(item, record=KINDS[item.kind].model_validate(fields)))
+    return linked
+
+
+def _target(link: Link, among: Sequence[CompositionRecord], document: Document) -> str | None:
+    if (shift := anchors.find(link.source, link.anchor, document)) is None:
+        return None
+    source = type(link.source).model_validate(
+        anchors.moved(link.source.model_dump(), shift, document)
+    )
+    there = [record for record in among if overlap(record.source, source)]
+    there = [r for r in there if r.id == link.id or statement(r) == link.statement] or there
+    return there[0].id if len(there) == 1 else None
+
+
+def _with_highlights(items: list[Item]) -> list[Item]:
+    """A highlight lists the properties in its sentence as they stand after review."""
+    properties = standing(items).properties
+    for index, item in enumerate(items):
+        if isinstance(item.record, HighlightRecord):
+            inside = tuple(p for p in properties if overlap(p.source, item.record.source))
+            update = {"properties": inside, "property_ids": tuple(p.id for p in inside)}
+            items[index] = replace(item, record=item.record.model_copy(update=update))
+    return items

@@ -1,0 +1,83 @@
+"""What the report shows of one paper. `export/page/data.js` reads both parts."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matie.schema import (
+    CellSource,
+    CompositionRecord,
+    Document,
+    HighlightRecord,
+    PropertyRecord,
+    Record,
+    SynthesisRecord,
+)
+from matie.store.corrections import Item
+from matie.store.facts import Fact
+from matie.store.samples import Sample, recipe_text
+from matie.store.statements import to_json
+
+
+def listing(
+    items: Sequence[Item],
+    samples: Sequence[Sample],
+    facts: Sequence[Fact],
+    sample_of: Mapping[str, str | None],
+) -> str:
+    """A short row for each record, enough to search, sort and plot.
+
+    A row is: id, kind, confidence, review, conflict, sample, fact, material, label, content.
+    `sample` numbers the paper's samples, and `fact` is the row that stands for the record's fact.
+    """
+    position = {item.record.id: index for index, item in enumerate(items)}
+    number: dict[str | None, int] = {sample.id: index for index, sample in enumerate(samples)}
+    first = {record_id: position[f.record_ids[0]] for f in facts for record_id in f.record_ids}
+    conflicts = {record_id for f in facts if f.conflicts_with for record_id in f.record_ids}
+    conflicts |= {c for s in samples if "composition" in s.conflicts for c in s.composition_ids}
+    shown = {sample.id: position.get(sample.composition_id or "") for sample in samples}
+    rows = []
+    for item in items:
+        record, sample = item.record, sample_of.get(item.record.id)
+        composition = getattr(record, "composition_id", None)
+        rows.append(
+            [
+                record.id,
+                item.kind,
+                round((item.found or record).confidence, 3),
+                item.review,
+                int(record.id in conflicts),
+                number.get(sample),
+                first.get(record.id),
+                *_summary(record, position.get(composition or "", shown.get(sample or ""))),
+            ]
+        )
+    return to_json(rows)
+
+
+def _summary(record: Record, composition: int | None) -> tuple[str | None, str | None, Any]:
+    if isinstance(record, CompositionRecord):
+        return record.sample, record.basis, record.constituents
+    if isinstance(record, PropertyRecord):
+        content = [record.value, record.min, record.max, record.unit, composition]
+        return record.material, record.property, content
+    if isinstance(record, SynthesisRecord):
+        targets = ", ".join(target.name for target in record.targets)
+        return targets or None, record.method and record.method.text, recipe_text(record)
+    assert isinstance(record, HighlightRecord)
+    return ", ".join(record.materials) or None, record.screen, record.source.quote
+
+
+def detail(items: Sequence[Item], texts: Sequence[str], document: Document) -> bytes:
+    """The records, given as JSON in `texts`, and the tables and blocks that they cite."""
+    tables, blocks = set(), set()
+    for item in items:
+        for source in (item.record.source, *item.record.context):
+            if isinstance(source, CellSource):
+                tables.add(source.table)
+            else:
+                blocks.add(source.block)
+    cited_tables = ",".join(document.tables[i].model_dump_json() for i in sorted(tables))
+    cited_blocks = ",".join(document.blocks[i].model_dump_json() for i in sorted(blocks))
+    text = f'{{"records":[{",".join(texts)}],"tables":[{cited_tables}],"blocks":[{cited_blocks}]}}'
+    return zlib.compress(text.encode(), 3)

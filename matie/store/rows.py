@@ -1,0 +1,77 @@
+"""One paper as rows of the database. Workers prepare them, so that storing is only inserting."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from matie.schema import CellSource, Document, InputReport, Records, Source
+from matie.store import pages
+from matie.store.corrections import Correction, apply, standing
+from matie.store.samples import link
+from matie.store.statements import to_json
+
+#: The tables that hold what follows from a paper's records. Each starts with `document_id`.
+DERIVED = ("samples", "facts", "records", "sources", "verdicts", "pages")
+
+#: Rows by table, without `document_id`.
+Rows = dict[str, list[tuple[Any, ...]]]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """All that a run learned from one file. A failure is `lasting` if another try cannot help."""
+
+    report: InputReport
+    lasting: bool = True
+    document: bytes | None = None
+    records: bytes | None = None
+    rows: Rows | None = None
+
+    @classmethod
+    def of(cls, report: InputReport, document: Document, records: Records) -> "Entry":
+        return cls(report, True, _packed(document), _packed(records), derive(document, records))
+
+
+def _packed(model: BaseModel) -> bytes:
+    return zlib.compress(model.model_dump_json().encode(), 1)
+
+
+def derive(document: Document, found: Records, corrections: Sequence[Correction] = ()) -> Rows:
+    items = apply(found, corrections, document)
+    samples, facts = link(standing(items) if corrections else found, document)
+    fact_of = {record_id: fact for fact in facts for record_id in fact.record_ids}
+    sample_of = {record_id: fact.sample_id for record_id, fact in fact_of.items()}
+    for sample in reversed(samples):
+        sample_of |= dict.fromkeys((*sample.composition_ids, *sample.synthesis_ids), sample.id)
+
+    rows: Rows = {table: [] for table in DERIVED}
+    texts = [item.record.model_dump_json() for item in items]
+    for item, text in zip(items, texts, strict=True):
+        record = item.record
+        if item.correction:
+            judged = record.id if item.found else None
+            rows["verdicts"].append((item.correction.id, judged, item.kind, item.model_was_right))
+        if item.review != "rejected":
+            fact_id = fact_of[record.id].id if record.id in fact_of else None
+            links = sample_of.get(record.id), fact_id
+            made = record.confidence, record.extractor, item.review
+            rows["records"].append((record.id, item.kind, *links, *made, text))
+            rows["sources"].append((record.id, *_source_row(record.source)))
+    rows["samples"] = [(s.id, s.name, s.composition_id, s.model_dump_json()) for s in samples]
+    for f in facts:
+        stated = f.property, f.value, f.min, f.max, f.uncertainty, f.unit, to_json(f.conditions)
+        judged_by = f.confidence, bool(f.conflicts_with)
+        rows["facts"].append((f.id, f.sample_id, *stated, *judged_by, f.model_dump_json()))
+    if items:
+        listing = pages.listing(items, samples, facts, sample_of)
+        rows["pages"] = [(listing, pages.detail(items, texts, document))]
+    return rows
+
+
+def _source_row(source: Source) -> tuple[Any, ...]:
+    if isinstance(source, CellSource):
+        return source.table, to_json(source.cells), None, None, None, source.page, source.quote
+    return None, None, source.block, source.start, source.end, source.page, source.quote

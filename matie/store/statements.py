@@ -1,0 +1,103 @@
+"""What a record says and where, apart from which file and model it came from."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from typing import Any, get_args
+
+from matie.schema import (
+    CellSource,
+    CompositionRecord,
+    HighlightRecord,
+    PropertyRecord,
+    Record,
+    Records,
+    Source,
+    SynthesisRecord,
+    TextSource,
+)
+
+Json = dict[str, Any]
+
+#: The class of each kind of record, by its name in `Records`.
+KINDS: dict[str, type[Record]] = {
+    kind: get_args(field.annotation)[0] for kind, field in Records.model_fields.items()
+}
+
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2b(to_json(parts).encode(), digest_size=10).hexdigest()
+
+
+def gist(record: Record) -> list[Any]:
+    """The heart of a record: its numbers, without whom they belong to."""
+    if isinstance(record, PropertyRecord):
+        return [record.property, record.value, record.min, record.max]
+    if isinstance(record, CompositionRecord):
+        return sorted(record.constituents.items())
+    return [record.screen] if isinstance(record, HighlightRecord) else []
+
+
+def statement(record: Record) -> str:
+    """A digest of all that a reviewer vouches for in accepting a record."""
+    rest: list[Any] = []
+    if isinstance(record, PropertyRecord):
+        rest = [record.uncertainty, record.material, sorted(record.conditions.items())]
+    elif isinstance(record, CompositionRecord):
+        rest = [record.sample, record.basis, record.determination, record.complete]
+    elif isinstance(record, SynthesisRecord):
+        parts = record.model_dump(include={"target", "other_targets", "precursors", "steps"})
+        rest = [rewrite(parts, _unplaced), [(edge.head, edge.tail) for edge in record.edges]]
+    return digest(gist(record), rest)
+
+
+def _unplaced(node: Json) -> Json:
+    return {key: value for key, value in node.items() if key not in ("source", "composition_id")}
+
+
+def overlap(a: Source, b: Source) -> bool:
+    if isinstance(a, CellSource) and isinstance(b, CellSource):
+        return a.table == b.table and not set(a.cells).isdisjoint(b.cells)
+    if isinstance(a, TextSource) and isinstance(b, TextSource):
+        return a.block == b.block and a.start < b.end and b.start < a.end
+    return False
+
+
+def rewrite(node: Any, change: Callable[[Json], Any]) -> Any:
+    """A copy of dumped records in which `change` has replaced every object, innermost first."""
+    if isinstance(node, dict):
+        return change({key: rewrite(value, change) for key, value in node.items()})
+    if isinstance(node, list | tuple):
+        return [rewrite(item, change) for item in node]
+    return node
+
+
+def relinked(fields: Json, new_id: Callable[[str], str | None]) -> Json:
+    """A dumped record with every `composition_id` in it passed through `new_id`."""
+
+    def change(node: Json) -> Json:
+        old = node.get("composition_id")
+        return node | {"composition_id": new_id(old)} if old else node
+
+    return dict(rewrite(fields, change))
+
+
+def renamed(records: Records, document: str) -> Records:
+    """The records that the same file would have given under another name."""
+    dumped = records.model_dump()
+    ids = {
+        fields["id"]: KINDS[kind].model_validate(fields | {"id": "", "document": document}).id
+        for kind in KINDS
+        for fields in dumped[kind]
+    }
+
+    def change(node: Json) -> Json:
+        if "extractor" in node and node.get("id") in ids:
+            node |= {"id": ids[node["id"]], "document": document}
+        if "property_ids" in node:
+            node["property_ids"] = [ids.get(old, old) for old in node["property_ids"]]
+        return node
+
+    return Records.model_validate(relinked(rewrite(dumped, change), ids.get))
