@@ -10,7 +10,7 @@ local base(gnn) = {
     partner: if gnn == 1 then 'pretrained:tables' else 'pretrained:discomat_gnn1',
     alpha: 0.5,
     threshold: 0.5,
-    metrics: ['composition_f1', 'table_type_accuracy', 'constraint_violations'],
+    metrics: ['composition_f1', 'table_type_accuracy', 'line_f1', 'constraint_violations'],
   },
 };
 
@@ -24,9 +24,9 @@ local base(gnn) = {
     },
     data_loader: { batch_sampler: { type: 'bucket', batch_size: 16, padding_noise: 0.03 } },
     trainer: {
-      num_epochs: 10,
+      num_epochs: 8,
       patience: 4,
-      validation_metric: ['-loss', '+material_f1'],
+      validation_metric: ['+material_f1', '+line_f1'],
       grad_norm: 2,
       optimizer: {
         type: 'adamw',
@@ -43,6 +43,7 @@ local base(gnn) = {
       encoder: { type: 'pretrained_transformer', model_name: 'm3rg-iitd/matscibert' },
       design: { normalisation: 'batch', dropout: 0.2, classifier_size: 256 },
       losses: { balance: 1 },
+      decoding: 'labels',
     },
     data_loader: { batch_size: 8, shuffle: true },
     trainer: {

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 from string import ascii_letters
 
-from matie.chemistry.amounts import Amount
+from matie.chemistry.amounts import ONE, Amount
 from matie.chemistry.composition_grammar import SYMBOL, UNIT, Parser
 from matie.chemistry.composition_meaning import (
     Kind,
@@ -29,12 +29,18 @@ MAX_RUN_ON_TERMS = 7
 # A stretch of text made only of the grammar's tokens. Words end it, so it is usually short.
 _RUN = re.compile(
     rf"(?<![A-Za-z])(?=[\d(\[{{A-Zxyz])"
-    rf"(?:{SYMBOL}|[-+·*×:/,;.()\[\]{{}}\d ±=δ⁺⁻²³⁴]|[xyz](?![a-w])|{UNIT}(?: of)?|and(?= \d))++"
+    rf"(?:{SYMBOL}|[-+·*×:/_,;.()\[\]{{}}\d ±=δ⁺⁻²³⁴]|[xyz](?![a-w])|{UNIT}(?: of)?|and(?= \d))++"
 )
 _TWO_SYMBOLS = re.compile(r"[A-Z].*[A-Z]|[\d%xyz] ?[A-Z]")
 _START = re.compile(r"(?<![\w.])(?:[\w(\[{]|\.\d)|(?<=\.)[A-Z(]")
-_CAPITAL_X = re.compile(r"(?<=[-(])X(?=\))|(?<![A-Za-z\d])X(?= ?[A-Z(\[])")
-_RUN_ON = re.compile(r"(?<=[A-Za-z)])[\d.]{2,}(?=[A-Z(])|(?<=[OFI])\d(?=[A-Z])")
+_CAPITAL_X = re.compile(r"(?<![A-Za-z\d])X(?= ?[)A-Z(\[-])")
+#: Typesetters' digit 1 for the l of aluminium.
+_MISPRINT = re.compile(r"(?<![A-Za-z])A1(?=2O3|F3)")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d{1,2}(?![\d.,]))")
+_OXIDE = re.compile(r"[A-Z][a-z]?\d?[OF]\d?")
+_LISTED = re.compile(r" ?(?:= ?|\( ?)(\d+(?:\.\d+)?(?: ?[-:/] ?\d+(?:\.\d+)?)+)(?: ?\))?")
+_PERCENT_TAIL = re.compile(r"(?:%[A-Za-z\d.]+)+")
+_RUN_ON = re.compile(r"(?<=[A-Za-z)])[\d.]{2,}(?=[A-Z(%])|(?<=[OFI])\d(?=[A-Z])")
 
 
 @dataclass(frozen=True)
@@ -124,7 +130,8 @@ def _walk(shares: tuple[Share, ...]) -> Iterator[Share]:
 def _in_run(run: str) -> tuple[Expression, ...]:
     if len(run) > MAX_LENGTH or not _TWO_SYMBOLS.search(run):
         return ()
-    if "-X)" in run:
+    run = _MISPRINT.sub("Al", run)
+    if re.search(r"\d ?- ?X ?\)", run):
         run = _CAPITAL_X.sub("x", run)
     parsers = [Parser(run, variable_subscripts=False)]
     if re.search("[xyzδ]", run):
@@ -134,12 +141,14 @@ def _in_run(run: str) -> tuple[Expression, ...]:
         position = start.end()
         readings = [_reading(parser, start.start()) for parser in parsers]
         if best := max(filter(None, readings), key=_plausibility, default=None):
-            best = _with_lost_separators(run, best) or best
+            best = _with_lost_separators(run, best) or _with_listed_amounts(run, best) or best
             if best.kind == "single" and len(best.names) > 1:
                 continue  # A number before a bracketed composition: "Vit 106 (Zr57Nb5...)".
             position = best.end
             if len(best.names) > 1 or best.kind == "single":
                 found.append(best)
+    if not any(e.whole for e in found) and (pointed := _DECIMAL_COMMA.sub(".", run)) != run:
+        return tuple([e for e in _in_run(pointed) if e.whole] or found)
     return tuple(found)
 
 
@@ -149,6 +158,8 @@ def _reading(parser: Parser, start: int) -> Expression | None:
     mixture, end = parsed
     if _is_hydrate(mixture):
         return Expression(start, end, Meaning("system", interpret(mixture).shares[:1]))
+    if _starts_with_label(mixture):
+        return None
     meaning = interpret(mixture)
     first = mixture.terms[0]
     if meaning.kind in ("system", "ratio") and all(len(t.text) <= 2 for t in mixture.terms[1:]):
@@ -157,6 +168,16 @@ def _reading(parser: Parser, start: int) -> Expression | None:
         if alone.kind == "alloy":
             return Expression(start, end, alone)
     return Expression(start, end, meaning, any(term.percent for term in mixture.terms))
+
+
+def _starts_with_label(mixture: Mixture) -> bool:
+    """Whether a whole follows a sample's name that looks like a formula: "NS2: 33Na2O-67SiO2"."""
+    first, *rest = mixture.terms
+    if not rest or first.amount or not first.text.isalnum() or mixture.separators[0] not in ":-":
+        return False
+    remainder = interpret(Mixture(tuple(rest), mixture.separators[1:]))
+    total = Amount.total(share.amount for share in remainder.shares).constant
+    return remainder.kind in ("mixture", "alloy") and bool(whole(total, 0.005))
 
 
 def _is_hydrate(mixture: Mixture) -> bool:
@@ -172,11 +193,29 @@ def _plausibility(expression: Expression) -> tuple[int, bool, bool]:
     return expression.end, closed, expression.kind == "formula" and varying > 1
 
 
-def _with_lost_separators(run: str, expression: Expression) -> Expression | None:
-    """Reads 60PbCl240CdCl2 and 40SeO2.60TeO2, if just one way to part them makes a whole."""
-    if expression.whole or not run[expression.start].isdigit():
+def _with_listed_amounts(run: str, system: Expression) -> Expression | None:
+    """Reads GeSe2-Ga2Se3 (80:20) and Ge:Ga:S = 25:5:70."""
+    if system.kind != "system" or not (listed := _LISTED.match(run, system.end)):
         return None
+    amounts = [*map(float, re.split("[-:/]", listed[1]))]
+    shares = system.meaning.shares
+    if len(amounts) != len(shares) or not whole(sum(amounts), 0.005):
+        return None
+    shares = tuple(Share(s.what, Amount.of(x)) for s, x in zip(shares, amounts, strict=True))
+    return Expression(system.start, listed.end(), Meaning("mixture", shares))
+
+
+def _with_lost_separators(run: str, expression: Expression) -> Expression | None:
+    """Reads Na2OSiO2, and 60PbCl240CdCl2 or 40SeO2.60TeO2 if just one parting makes a whole."""
     text = run[expression.start : expression.end]
+    if expression.kind == "formula" and len(oxides := _OXIDE.findall(text)) > 1:
+        if "".join(oxides) == text and all(re.search("[a-z]|\\d", oxide) for oxide in oxides):
+            shares = tuple(Share(oxide, ONE) for oxide in oxides)
+            return replace(expression, meaning=Meaning("system", shares))
+    if expression.whole or not re.match(r"\(?\d|[xy]", text):
+        return None
+    if tail := _PERCENT_TAIL.match(run, expression.end):
+        expression, text = replace(expression, end=tail.end()), text + tail[0]
     joints = _RUN_ON.findall(text)
     if not 0 < len(joints) <= MAX_RUN_ON_TERMS:
         return None

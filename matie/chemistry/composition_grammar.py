@@ -42,10 +42,18 @@ _OPEN = re.compile(r" ?([(\[{]) ?")
 _CLOSE = re.compile(r" ?[)\]}]")
 _SIGN = re.compile(r" ?([-+])")
 _TIMES = re.compile(r" ?[·*×]? ?")
-_SEPARATOR = re.compile(r" ?([-+·*×:/]) ?|(,? and |[,;] ?)|(\.)(?=[\d(\[xyzA-Z])| |(?=[(\[xyz])")
-_TRAILING = re.compile(r" ?\( ?(\d{1,3}(?:\.\d+)?) ?(%?) ?\)|(?: ?[:=] ?| )(\d{1,3}(?:\.\d+)?)")
+_SEPARATOR = re.compile(
+    r"(?P<sign> ?(?:--|[-+·*×:/_]) ?| x (?=\d))|(?P<comma>,? and |[,;] ?)"
+    r"|(?P<stop>\.(?=[\d(\[xyzA-Z])| ?\. (?=[\d(][\d.()xyz -]*[A-Z][a-z]?\d?[A-Z]))| |(?=[(\[xyz])"
+)
+_AMOUNT = r"(\d{1,3}(?:\.\d+)?)"
+_TRAILING = re.compile(rf" ?\( ?{_AMOUNT} ?(%?) ?\)|(?: ?[-:=] ?| ){_AMOUNT}")
 _UNCERTAINTY = re.compile(r" ?(?:±|\+-) ?\d+(?:\.\d+)?")
 _MEASURE = re.compile(r" ?(?:%|°|[a-w]{1,3}\b|mol|deg|[KM]\b|[MG]Pa)")
+_DASHED = re.compile(
+    r"-[A-Z][a-z]?\d?O\d?(?:, \d[\d.]*-[A-Z])|(?<=, \d)-[A-Z]|(?<=, \d\d)-[A-Z]|(?<=\.\d)-[A-Z][a-z]?\d?O"
+)
+_TERM_START = re.compile(r" ?[A-Z(\[]")
 _CAPITAL = re.compile(r" ?[A-Z]")
 _CHARGE = re.compile(r"[⁰-⁹¹²³]?[⁺⁻]|\+(?![\w(\[-]| [\d(\[A-Z])")
 
@@ -83,7 +91,7 @@ class Parser:
     def _continue(self, first: Term, end: int, *, trailing: bool) -> tuple[Mixture, int]:
         terms, separators = [first], ""
         while separator := _SEPARATOR.match(self._text, end):
-            mark = separator[1] or ("," if separator[2] else separator[3] or " ")
+            mark = "," if separator["comma"] else separator[0].strip()[:1] or " "
             found = self._term(separator.end())
             if found and trailing:
                 found = self._with_trailing_amount(*found)
@@ -91,12 +99,12 @@ class Parser:
                 break
             term, end = found
             terms.append(term)
-            separators += "·" if mark in "*×." else mark
+            separators += "·" if mark in "*×.x" else mark
         return Mixture(tuple(terms), separators), end
 
     def _may_join(self, terms: list[Term], mark: str, term: Term) -> bool:
         """Commas, spaces and slashes also end expressions, so they need amounts on both sides."""
-        if mark not in ", /":
+        if mark not in ", /_x":
             return True
         total = Amount.total(t.amount for t in terms if t.amount).constant
         full = total is not None and (abs(total - 100) < 1e-6 or total > 100)
@@ -108,12 +116,18 @@ class Parser:
             amount, position = found
             unit = _UNIT.match(self._text, position)
             position = unit.end() if unit else position
-            if self._text.startswith(")-(", position - 1):
+            # A dash may follow the amount: (1-x)-(0.6Li2S·0.4SiS2), and 72-SiO2, 13-Na2O.
+            if self._text.startswith(")-(", position - 1) or _DASHED.match(self._text, position):
                 position += 1
             gap = _TIMES.match(self._text, position)
             if gap and (chain := self._chain(gap.end(), after_amount=True)):
                 return _measured(chain[0], amount, unit[0] if unit else ""), chain[1]
-        return self._chain(start, after_amount=False)
+        chain = self._chain(start, after_amount=False)
+        if chain and self._text.startswith("(", chain[1]):  # AgI(x)-AgPO3(1-x)
+            found = self._factor(chain[1], numbers=False)
+            if found and len(chain[0].parts) > 1 and not _TERM_START.match(self._text, found[1]):
+                return _measured(chain[0], found[0], ""), found[1]
+        return chain
 
     def _with_trailing_amount(self, term: Term, end: int) -> tuple[Term, int] | None:
         """SiO2 (70), SiO2: 70 and SiO2 70 wt%."""
@@ -143,7 +157,11 @@ class Parser:
             spaced_out = bool(subscript) and self._text[position] == " "
             count, end = subscript or (None, position)
             parts.append(Part(body, count))
-        if not parts or _CHARGE.match(self._text, end):
+        if parts and (charge := _CHARGE.match(self._text, end)):
+            dopant = after_amount and len(parts) == 1 and isinstance(parts[0].body, str)
+            symbol = str(parts[0].body)
+            return (Term((Part(symbol, None),), symbol), charge.end()) if dopant else None
+        if not parts:
             return None
         text = _UNCERTAINTY.sub("", self._text[start:end]).replace(" ", "")
         return Term(tuple(parts), text), end

@@ -15,6 +15,8 @@ from matie.schema import Basis
 #: 70SiO2-30Na2O. ratio: Li2O·2SiO2. balance: Ti-6Al-4V. single: 5 mol% TiO2. system: Na2O-SiO2.
 Kind = Literal["formula", "alloy", "mixture", "ratio", "balance", "single", "system"]
 
+#: Na2O-xSiO2 counts moles of these per mole of the first; in TeO2-xZnO, x is a percentage.
+_FORMERS = ("SiO2", "B2O3", "P2O5", "GeO2", "TeO2")
 _PLACEHOLDER = re.compile(rf"(?:{'|'.join(sorted(PLACEHOLDERS, key=len)[::-1])})(?![a-w])")
 
 
@@ -54,11 +56,12 @@ def interpret(mixture: Mixture) -> Meaning:
     bases = [term.basis for term in terms if term.basis]
     basis = bases[0] if bases else None
     additions: tuple[tuple[str, str], ...] = ()
-    if len(terms) > 2 and terms[-1].basis and len(bases) == 1 and all(t.amount for t in terms):
-        base = Amount.total(term.amount or ONE for term in terms[:-1]).constant
-        if whole(base, 1e-4) and (dose := (terms[-1].amount or ONE).constant):
-            additions = ((terms[-1].text, f"{dose:g} {basis}%"),)
-            terms, basis = terms[:-1], None
+    if len(terms) > 2 and bases == [terms[-1].basis] == ["wt"] and all(t.amount for t in terms):
+        # 70TeO2-30ZnO + 1 wt% Er2O3: the base may well be in mol%, so the two cannot be added.
+        if whole(Amount.total(term.amount or ONE for term in terms[:-1]).constant, 1e-4):
+            dose = terms[-1].amount or ONE
+            printed = "".join(sorted(dose.variables)) or f"{dose.at({}):g}"
+            additions, terms, basis = ((terms[-1].text, f"{printed} wt%"),), terms[:-1], None
     elif len(set(bases)) > 1:
         return Meaning("system", tuple(Share(_what(term), ONE) for term in terms))
 
@@ -66,7 +69,11 @@ def interpret(mixture: Mixture) -> Meaning:
     kind: Kind = "mixture"
     if not any(amounts):
         kind = "ratio" if set(mixture.separators) == {"·"} else "system"
-    elif (missing := amounts.count(None)) and missing == 1 and _has_balance(terms, amounts):
+    elif (
+        (missing := amounts.count(None))
+        and missing == 1
+        and _has_balance(terms, amounts, mixture.separators)
+    ):
         kind = "balance"
         others = Amount.total(amount for amount in amounts if amount)
         amounts[amounts.index(None)] = Amount.of(100) - others
@@ -136,7 +143,8 @@ def _is_blend(term: Term) -> bool:
     if any(isinstance(part.body, Mixture) and part.body.separators for part in term.parts):
         return all(part.count for part in term.parts)
     total = term.subscript_total.at({})
-    return whole(total, 0.06) == 100 or whole(total, 0.03) == 1
+    counted = all(part.count for part in term.parts) and term.subscript_total.constant is not None
+    return whole(total, 0.06) == 100 or (counted and whole(total, 0.03) == 1)
 
 
 def _part_shares(term: Term) -> tuple[Share, ...]:
@@ -210,15 +218,16 @@ def _printed_amount(term: Term) -> Amount | None:
     return term.amount
 
 
-def _has_balance(terms: tuple[Term, ...], amounts: list[Amount | None]) -> bool:
+def _has_balance(terms: tuple[Term, ...], amounts: list[Amount | None], separators: str) -> bool:
     """Ti-6Al-4V and ZrO2-3 mol% Y2O3 name their base without an amount; Li2O-2SiO2 does not."""
     others = Amount.total(amount for amount in amounts if amount)
-    if amounts[0] or others.at({}) >= 99:
+    if amounts[0] or others.at({}) >= 99 or set(separators) == {"·"}:
         return False
+    per_mole = terms[1].text in _FORMERS and terms[0].text not in _FORMERS
     return (
         any(term.percent for term in terms)
         or all(term.text in ELEMENTS for term in terms)
-        or bool(others.variables and len(terms) > 2)
+        or bool(others.variables and (len(terms) > 2 or not per_mole))
         or others.at({}) >= 10
     )
 

@@ -4,15 +4,10 @@ import argparse
 from pathlib import Path
 
 from matie.commands.corpus_arguments import add_corpus_commands
+from matie.commands.research_arguments import add_research_commands, positive
 from matie.version import VERSION
 
 ARCHIVE_HELP = "model.tar.gz, the folder of a run, or pretrained:NAME"
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number from 1, not {text!r}")
-    return int(text)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -63,6 +58,10 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("data", help="dataset files, separated by commas")
     evaluate.add_argument("--predictions-output-file", type=Path, metavar="FILE")
 
+    evaluate.add_argument(
+        "--errors-output-file", type=Path, metavar="FILE", help="each miss and false alarm"
+    )
+
     predict = command("predict", "Print one JSON line for each input line or paper.")
     predict.add_argument("archive", help=ARCHIVE_HELP)
     predict.add_argument("input", help="JSON Lines (- is stdin), a paper or a folder of papers")
@@ -73,10 +72,12 @@ def build_parser() -> argparse.ArgumentParser:
 
     for scorer in (evaluate, predict):
         scorer.add_argument("--output-file", type=Path, metavar="FILE")
-        scorer.add_argument("--batch-size", type=_positive, default=64, metavar="N")
+        scorer.add_argument("--batch-size", type=positive, default=64, metavar="N")
         scorer.add_argument(
             "--cuda-device", type=int, choices=[-1], default=-1, help="archives run on the CPU"
         )
+
+    add_research_commands(command)
 
     label = command("label-tables", "Label tables from a composition database.", overrides=False)
     label.add_argument("tables", help="tables in DiSCoMaT's format")

@@ -6,7 +6,7 @@ import json
 from matie.commands.lines import output_file, prediction_line, validation_reader
 from matie.config import ConfigError
 from matie.core import Paper, load_archive
-from matie.core.model import score
+from matie.core.model import mistakes, score
 
 
 def run(args: argparse.Namespace) -> int:
@@ -29,4 +29,8 @@ def run(args: argparse.Namespace) -> int:
     with output_file(args.predictions_output_file, args.archive, *paths) as out:
         if out:
             out.writelines(prediction_line(archive.model, p) for p in predictions)
+    with output_file(args.errors_output_file, args.archive, *paths) as out:
+        if out:
+            found = mistakes(archive.model, instances, predictions)
+            out.writelines(mistake.model_dump_json() + "\n" for mistake in found)
     return 0

@@ -55,6 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(args: argparse.Namespace) -> int:
     from matie.config import import_plugins
 
+    if getattr(args, "file_friendly_logging", False):
+        os.environ["TQDM_DISABLE"] = "1"
     import_plugins(args.include_package)
     command = importlib.import_module(f"matie.commands.{args.command.replace('-', '_')}")
     return int(command.run(args))

@@ -2,17 +2,13 @@
 
 import argparse
 import json
-import os
 from pathlib import Path
 
 from matie.config import load_config
+from matie.training.experiment import train
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.file_friendly_logging:
-        os.environ["TQDM_DISABLE"] = "1"
-    from matie.training.experiment import train
-
     config = load_config(args.config, args.overrides)
     directory = args.serialization_dir or Path("runs", args.config.stem)
     metrics = train(config, directory, force=args.force, recover=args.recover, dry_run=args.dry_run)

@@ -23,10 +23,14 @@ def load_config(
     return apply_overrides(_evaluate(str(path), source, variables or {}), overrides)
 
 
-def apply_overrides(config: Mapping[str, Any], overrides: str) -> dict[str, Any]:
-    """Applies a Jsonnet object of dotted keys. An object value replaces the whole subtree."""
+def apply_overrides(
+    config: Mapping[str, Any], overrides: str | Mapping[str, Any]
+) -> dict[str, Any]:
+    """Applies dotted keys, given as Jsonnet or as a mapping. An object replaces a whole subtree."""
+    if isinstance(overrides, str):
+        overrides = _evaluate("--overrides", overrides, {}) if overrides else {}
     result = copy.deepcopy(dict(config))
-    for dotted, value in (_evaluate("--overrides", overrides, {}) if overrides else {}).items():
+    for dotted, value in overrides.items():
         *parents, leaf = dotted.split(".")
         node: Any = result
         for part in parents:

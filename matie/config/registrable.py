@@ -103,6 +103,16 @@ class Registrable:
         return sorted({*cls._members, *cls._builtin()})
 
     @classmethod
+    def families(cls) -> dict[str, type["Registrable"]]:
+        """The families that have been imported, by name."""
+        return {family.__name__: family for family in Registrable.__subclasses__()}
+
+    @classmethod
+    def options(cls) -> dict[str, inspect.Parameter]:
+        """The keys that a config may give this class."""
+        return _parameters(cls)
+
+    @classmethod
     def by_name(cls, name: str) -> type[Self]:
         if name not in cls._members and name in cls._builtin():
             importlib.import_module(cls._builtin()[name])

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 
 class ConditionalRandomField(nn.Module):
-    """`allowed` [T + 1, T + 1] says which tag may follow which; index T is the start and the end."""
+    """`allowed` [T + 1, T + 1] says which tag may follow which. Index T is start and end."""
 
     allowed: Tensor
 

@@ -11,7 +11,7 @@ def pick(states: Tensor, indices: Tensor) -> Tensor:
 
 
 class BiLstm(nn.Module):
-    """A BiLSTM that padding does not affect. It needs no packing, so it exports to ONNX."""
+    """A BiLSTM that padding does not affect. Outputs at padding mean nothing."""
 
     def __init__(self, inputs: int, size: int) -> None:
         super().__init__()
@@ -19,10 +19,32 @@ class BiLstm(nn.Module):
         self.back = nn.LSTM(inputs, size, batch_first=True)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        if torch.onnx.is_in_onnx_export():
+            return self._as_onnx(states, mask)
         places = torch.arange(states.shape[1], device=states.device)
         mirror = (mask.long().sum(1, keepdim=True) - 1 - places).clamp(min=0)
         back = pick(self.back(pick(states, mirror))[0], mirror)
         return torch.cat([self.ahead(states)[0], back], 2)
+
+    def _as_onnx(self, states: Tensor, mask: Tensor) -> Tensor:
+        """ONNX's own operator. Tracing `nn.LSTM` is slow, and fixes the length the second time."""
+        size = self.ahead.hidden_size
+
+        def both(name: str) -> Tensor:
+            stacked = torch.stack([getattr(lstm, name) for lstm in (self.ahead, self.back)])
+            enter, forget, cell, output = stacked.chunk(4, 1)
+            return torch.cat([enter, output, forget, cell], 1)
+
+        biases = torch.cat([both("bias_ih_l0"), both("bias_hh_l0")], 1)
+        weights = both("weight_ih_l0"), both("weight_hh_l0"), biases
+        outputs: Tensor = torch.onnx.ops.symbolic(
+            "LSTM",
+            (states.transpose(0, 1), *weights, mask.long().sum(1).int()),
+            {"direction": "bidirectional", "hidden_size": size},
+            dtype=states.dtype,
+            shape=(states.shape[1], 2, states.shape[0], size),
+        )
+        return outputs.permute(2, 0, 1, 3).flatten(2)
 
 
 class SpanScorer(nn.Module):

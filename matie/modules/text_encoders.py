@@ -46,5 +46,9 @@ class TransformerEncoder(TextEncoder):
         self.size = self.transformer.config.hidden_size
 
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
+        return self.states(ids, mask)[:, 0]
+
+    def states(self, ids: Tensor, mask: Tensor) -> Tensor:
+        """[N, L, size]."""
         states: Tensor = self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
-        return states[:, 0]
+        return states

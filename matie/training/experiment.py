@@ -7,6 +7,7 @@ import random
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -124,10 +125,11 @@ def train(
     recover: bool = False,
     dry_run: bool = False,
     callbacks: Sequence[TrainerCallback] = (),
+    group: str | None = None,
 ) -> dict[str, float]:
     """Trains an evaluated config into `directory`, and returns its `metrics.json`.
 
-    `callbacks` run after the config's own.
+    `callbacks` run after the config's own, and `group` names the sweep that this run belongs to.
     """
     experiment = Experiment.from_params(config)
     experiment.trainer.callbacks = [*experiment.trainer.callbacks, *callbacks]
@@ -140,7 +142,7 @@ def train(
         }
     folder.start()
     if not experiment.distributed:
-        return experiment.train(run, test)
+        return experiment.train(replace(run, group=group), test)
     experiment.distributed.launch(partial(_train_worker, config, directory))
     return dict(json.loads((directory / "metrics.json").read_bytes()))
 

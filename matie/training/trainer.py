@@ -39,6 +39,8 @@ class Run:
     seed: int
     #: False in all but one of the processes of a distributed run. Only that one writes files.
     is_primary: bool = True
+    #: The study that this run is a trial of.
+    group: str | None = None
 
 
 class Trainer(Registrable, ABC):

@@ -19,17 +19,18 @@ Row = Mapping[str, Any]
 class DiscomatReader(DatasetReader):
     """One instance per paper. `paper_texts` is looked for beside each file, and may be absent.
 
-    A missing `discomat/<split>.jsonl` is made from the release at `release_url`.
+    With `types`, tables of other types lose their labels. A missing `discomat/<split>.jsonl` is made from the release at `release_url`.
     """
 
     def __init__(
         self,
         *,
         paper_texts: str | None = "papers.jsonl",
+        types: list[TableType] | None = None,
         release_url: str = release.URL,
         release_blobs: dict[str, str] | None = None,
     ) -> None:
-        self._paper_texts = paper_texts
+        self._paper_texts, self._types = paper_texts, types
         self._release = release_url, release.BLOBS | (release_blobs or {})
 
     def rows(self, name: str | Path) -> list[Row]:
@@ -50,7 +51,12 @@ class DiscomatReader(DatasetReader):
         texts = self.texts(path, papers)
         for pii, tables in papers.items():
             document = paper_document(pii, texts.get(pii, {}), tables)
-            yield Instance(document, tuple(map(_labels, tables)))
+            wanted = (not self._types or _type(table) in self._types for table in tables)
+            labels = (
+                _labels(t) if keep else TableLabels(None)
+                for t, keep in zip(tables, wanted, strict=True)
+            )
+            yield Instance(document, tuple(labels))
 
     def _fetch(self, name: Path) -> Path | None:
         if name not in [Path("discomat", f"{split}.jsonl") for split in release.SPLITS]:
@@ -109,9 +115,11 @@ def _labels(row: Row) -> TableLabels:
     materials = None
     if row.get("full_comp") is not None:
         materials = tuple(
-            Material(parts[0][0], parts[0][3], {part[1]: part[2] for part in parts if part[2]})
-            for cells in row["full_comp"]
-            for cell in cells
+            Material(
+                parts[0][0], parts[0][3], {part[1]: part[2] for part in parts if part[2]}, (r, c)
+            )
+            for r, cells in enumerate(row["full_comp"])
+            for c, cell in enumerate(cells)
             for parts in cell or []
             if any(part[2] for part in parts)
         )

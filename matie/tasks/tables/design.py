@@ -9,7 +9,7 @@ from matie.schema import Frozen
 
 class Design(Frozen):
     #: One (size per head, heads) for each GAT layer.
-    layers: Annotated[tuple[tuple[PositiveInt, PositiveInt], ...], Field(min_length=1)]
+    layers: tuple[tuple[PositiveInt, PositiveInt], ...] = ()
     #: Embedding sizes of the manual features; 0 leaves one out. `sum_feature` is not the paper's.
     regex_feature: Annotated[int, Field(ge=0)] = 0
     frequency_feature: Annotated[int, Field(ge=0)] = 0

@@ -18,6 +18,7 @@ from matie.tasks.tables.labels import TableLabels
 WINDOW, HEAD = 40, 4
 MAX_FREQUENCY = 8
 SUM_FEATURES = 5
+MAX_PIECES = 512
 UNLABELLED = -100
 
 
@@ -142,6 +143,27 @@ def inputs(batch: Sequence[Window]) -> Arrays:
         "column_frequency": column_frequency,
         "sums": _padded([w.sums for w in batch], height, width),
     }
+
+
+def linearised_inputs(batch: Sequence[Window]) -> Arrays:
+    """The caption and then the cells, row by row. `starts` [B, R, C] is each cell's first piece.
+
+    As in the paper, cells beyond MAX_PIECES are not read: they point at the first token.
+    """
+    sequences, starts = [], []
+    for window in batch:
+        sequence, first = list(window.caption), np.zeros_like(window.cells)
+        for at, text in np.ndenumerate(window.cells):
+            pieces = window.tokens[text][1:-1] or window.tokens[text][-1:]
+            if len(sequence) + len(pieces) <= MAX_PIECES:
+                first[at] = len(sequence)
+                sequence += pieces
+        sequences.append(sequence)
+        starts.append(first)
+    ids, mask = _ragged(sequences)
+    rows, columns = (_ragged([w.frequencies[axis] for w in batch])[1] for axis in (0, 1))
+    padded = _padded(starts, rows.shape[1], columns.shape[1])
+    return {"ids": ids, "mask": mask, "starts": padded, "rows": rows, "columns": columns}
 
 
 def targets(batch: Sequence[Window]) -> Arrays:

@@ -11,6 +11,11 @@ class Material:
     sample: str | None
     basis: Basis
     constituents: dict[str, float]
+    cell: Cell | None = None
+
+    def __str__(self) -> str:
+        amounts = ", ".join(f"{name} {x:g}" for name, x in self.constituents.items())
+        return f"{self.sample or 'unnamed'} ({self.basis}): {amounts}"
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,10 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from matie.core import F1, Instance, Metric
+from matie.core import F1, Instance, Metric, Mistake
 from matie.schema import CellSource, CompositionRecord, Frozen, Records
 from matie.tasks.tables.compositions.candidate import Candidate, TableType
 from matie.tasks.tables.labels import Material, PaperLabels, TableLabels
@@ -21,6 +20,8 @@ class Verdict(Frozen):
 
     type: TableType
     violations: int = 0
+    #: GNN2's labels of the rows and of the columns, if it saw the table.
+    lines: tuple[tuple[int, ...], ...] = ()
 
 
 class TablePrediction(Records):
@@ -85,12 +86,13 @@ def _tables(
     instances: Sequence[Instance[PaperLabels]], predictions: Sequence[TablePrediction]
 ) -> Iterator[tuple[TableLabels, Verdict, list[Material]]]:
     for instance, prediction in zip(instances, predictions, strict=True):
-        found = defaultdict(list)
-        for record in prediction.compositions:
-            if isinstance(record.source, CellSource):
-                found[record.source.table].append(as_material(record))
         for index, pair in enumerate(zip(instance.gold, prediction.tables, strict=True)):
-            yield *pair, found[index]
+            yield *pair, [as_material(record) for record in _in_table(prediction, index)]
+
+
+def _in_table(prediction: Records, index: int) -> list[CompositionRecord]:
+    records = prediction.compositions
+    return [r for r in records if isinstance(r.source, CellSource) and r.source.table == index]
 
 
 @Metric.register("table_type_accuracy")
@@ -122,6 +124,25 @@ class ConstraintViolations(Metric):
         return {f"{prefix}constraint_violations": count for prefix, count in counts.items()}
 
 
+@Metric.register("line_f1")
+class LineF1(Metric):
+    """F1 of GNN2's composition and constituent rows and columns, before any decoding."""
+
+    def __call__(
+        self, instances: Sequence[Instance[Any]], predictions: Sequence[Any]
+    ) -> dict[str, float]:
+        score = F1()
+        for labels, verdict, _ in _tables(instances, predictions):
+            if labels.lines:
+                score.compare(_marked(labels.lines), _marked(verdict.lines))
+        return {"line_f1": score.figures("line")["line_f1"]}
+
+
+def _marked(lines: Sequence[Sequence[int]]) -> Iterator[tuple[int, int, int]]:
+    for axis, labels in enumerate(lines):
+        yield from ((axis, i, label) for i, label in enumerate(labels) if label in (1, 2))
+
+
 @Metric.register("composition_f1")
 class CompositionF1(Metric):
     """ID, tuple and material F1, and `composition`: material F1 without the ID.
@@ -145,6 +166,31 @@ class CompositionF1(Metric):
             for key, value in score.figures(name).items()
             if name in levels or key.endswith("f1")
         }
+
+    def mistakes(
+        self, instances: Sequence[Instance[Any]], predictions: Sequence[Any]
+    ) -> Iterator[Mistake]:
+        for instance, prediction in zip(instances, predictions, strict=True):
+            document = instance.document
+            for table, labels in zip(document.tables, instance.gold, strict=True):
+                if labels.materials is None:
+                    continue
+                found = _in_table(prediction, table.index)
+                for gold in _distinct(labels.materials, same_composition):
+                    if not any(same_composition(gold, as_material(record)) for record in found):
+                        source = table.cite([gold.cell]) if gold.cell else None
+                        yield Mistake(
+                            kind="miss", document=document.path, what=str(gold), source=source
+                        )
+                for record in found:
+                    if not any(same_composition(as_material(record), m) for m in labels.materials):
+                        what = str(as_material(record))
+                        yield Mistake(
+                            kind="false_alarm",
+                            document=document.path,
+                            what=what,
+                            source=record.source,
+                        )
 
     def _counts(
         self, gold: Sequence[Material], found: Sequence[Material]

@@ -1,48 +1,41 @@
 """DiSCoMaT as two models, one for each network. Either runs the whole pipeline."""
 
-import json
 from abc import abstractmethod
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
-from pydantic import Field, TypeAdapter, ValidationError
 
 from matie.config import ConfigError
-from matie.core import Files, Instance, Metric, Model, Paper, load_archive
+from matie.core import Files, Metric, Model, load_archive
 from matie.core.archive import locate_archive, read_archive
 from matie.core.neural import Arrays, NeuralModel
-from matie.schema import Document, DocumentBuilder, Table
-from matie.tasks.tables import features, fitting, stages
+from matie.schema import DocumentBuilder, Table
+from matie.tasks.tables import features, stages
 from matie.tasks.tables.compositions.cells import Grid, read_table
-from matie.tasks.tables.compositions.decoder import Decoder, records
-from matie.tasks.tables.compositions.mentions import PaperMentions
+from matie.tasks.tables.compositions.decoder import Decoder
 from matie.tasks.tables.compositions.structure import Structure
-from matie.tasks.tables.compositions.text_records import text_compositions
 from matie.tasks.tables.design import Design, Losses
-from matie.tasks.tables.encoders import CellEncoder
-from matie.tasks.tables.labels import PaperLabels, TableLabels
-from matie.tasks.tables.metrics import TablePrediction, Verdict
-from matie.tasks.tables.properties import extract_properties
+from matie.tasks.tables.encoders import CellEncoder, PretrainedTransformer
+from matie.tasks.tables.labels import TableLabels
+from matie.tasks.tables.table_model import Instances, Probability, TableModel, may_hold_compositions
 
 if TYPE_CHECKING:
     from matie.modules.network import Network
 
-Probability = Annotated[float, Field(ge=0, le=1)]
 PARTNER_FILE = "partner.tar.gz"
+Windows = Sequence[features.Window]
 
 
-class Discomat(NeuralModel):
+class Discomat(TableModel, NeuralModel):
     """One network of DiSCoMaT, and the decoder.
 
     `partner` is the archive of the other network; one of your own is copied into this model's
     archive. Without a partner, that network's evidence is left out. `alpha` is the least
-    probability for an ID line, and `threshold` the least confidence of a record.
+    probability for an ID line, and `threshold` the least confidence of a record. `decoding` is
+    "checked", which tests the networks' labels against sums and headers, or the paper's "labels".
     """
-
-    outputs = ("compositions", "properties")
 
     def __init__(
         self,
@@ -53,10 +46,11 @@ class Discomat(NeuralModel):
         losses: Losses = Losses(),  # noqa: B008
         alpha: Probability = 0.5,
         threshold: Probability = 0.5,
+        decoding: Literal["checked", "labels"] = "checked",
         metrics: Sequence[Metric] = (),
     ) -> None:
         self.encoder, self.design, self.losses, self.metrics = encoder, design, losses, metrics
-        self.decoder = Decoder(alpha=alpha, threshold=threshold)
+        self.decoder = Decoder(alpha=alpha, threshold=threshold, labels_only=decoding == "labels")
         self._partner_name = partner
         self._partner_archive: bytes | None = None
 
@@ -66,149 +60,74 @@ class Discomat(NeuralModel):
     @abstractmethod
     def _learns_from(self, labels: TableLabels) -> bool: ...
 
+    def _inputs(self, batch: Windows) -> Arrays:
+        return features.inputs(batch)
+
     @cached_property
-    def partner(self) -> "Discomat | None":
+    def _stages(self) -> list["Discomat"]:
+        """This model and its partner, which is loaded on first use as the two name each other."""
         if not (name := self._partner_name):
-            return None
+            return [self]
         if name.startswith("pretrained:"):
-            model = load_archive(name).model
+            partner = load_archive(name).model
         else:
             self._partner_archive = self._partner_archive or locate_archive(name).read_bytes()
-            model = read_archive(self._partner_archive, name).model
-        if not isinstance(model, Discomat) or type(model) is type(self):
+            partner = read_archive(self._partner_archive, name).model
+        if not isinstance(partner, Discomat) or isinstance(partner, DiscomatGnn1) == isinstance(
+            self, DiscomatGnn1
+        ):
             raise ConfigError(f"model.partner: {name} does not hold the other DiSCoMaT network.")
-        return model
+        return [self, partner]
 
-    def structures(self, document: Document, grids: Sequence[Grid]) -> list[Structure | None]:
-        """None for a table in which nothing could be a composition, which no network then sees."""
-        return [
-            self._structure(table, grid) if _may_hold_compositions(grid) else None
-            for table, grid in zip(document.tables, grids, strict=True)
-        ]
-
-    def _structure(self, table: Table, grid: Grid) -> Structure:
+    def structure(self, table: Table, grid: Grid) -> Structure:
         structure = Structure.undecided(table.shape)
-        for model in filter(None, (self, self.partner)):
+        for model in self._stages:
             windows = features.windows(table, grid, model.encoder)
-            outputs = [(window, model.run(features.inputs([window]))) for window in windows]
+            outputs = [(window, model.run(model._inputs([window]))) for window in windows]
             structure = model._read_outputs(structure, outputs)
         return structure
 
-    def predict(self, papers: Sequence[Paper]) -> list[TablePrediction]:
-        return [self._predict(paper) for paper in papers]
-
-    def _predict(self, paper: Paper) -> TablePrediction:
-        document, decoder = paper.document, self.decoder
-        grids = [read_table(table) for table in document.tables]
-        structures = self.structures(document, grids)
-        mentions = PaperMentions(document, grids)
-        compositions, verdicts = [], []
-        for table, structure, candidates in zip(
-            document.tables,
-            structures,
-            decoder.candidates(mentions, grids, structures),
-            strict=True,
-        ):
-            kept = decoder.choose(candidates)
-            compositions += records(
-                document, table, [(c, decoder.confidence(c)) for c in kept], self.label
-            )
-            kinds = Counter(candidate.kind for candidate in kept)
-            violations = structure.violations() if structure else 0
-            verdicts.append(
-                Verdict(type=max(kinds, key=kinds.__getitem__, default="NC"), violations=violations)
-            )
-        compositions += text_compositions(mentions, self.label)
-        return TablePrediction(
-            compositions=tuple(compositions),
-            properties=tuple(extract_properties(paper, compositions, self.label)),
-            tables=tuple(verdicts),
-        )
-
-    def document_from_json(self, line: Mapping[str, Any], path: str) -> Document:
-        try:
-            cells = _CELLS.validate_python(line.get("cells"))
-            caption = _CAPTION.validate_python(line.get("caption"))
-        except ValidationError:
-            raise ValueError('expected {"cells": [["...", ...], ...], "caption": "..."}') from None
-        builder = DocumentBuilder()
-        rows = [["" if cell is None else str(cell) for cell in row] for row in cells]
-        builder.add_table(rows, caption=caption or "")
-        return builder.build(path=path)
-
-    def examples(self, instances: Sequence[Instance[PaperLabels]]) -> list[features.Window]:
-        self.partner  # noqa: B018 (a wrong partner is refused before training)
+    def examples(self, instances: Instances) -> list[features.Window]:
+        assert self._stages  # A wrong partner is refused before any training.
         return [
             window
             for instance in instances
             for table, labels in zip(instance.document.tables, instance.gold, strict=True)
-            if self._learns_from(labels) and _may_hold_compositions(grid := read_table(table))
+            if self._learns_from(labels) and may_hold_compositions(grid := read_table(table))
             for window in features.windows(table, grid, self.encoder, labels)
         ]
 
-    def collate(self, examples: Sequence[features.Window]) -> tuple[Arrays, Arrays]:
-        return features.inputs(examples), features.targets(examples)
+    def collate(self, examples: Windows) -> tuple[Arrays, Arrays]:
+        return self._inputs(examples), features.targets(examples)
 
     def export_example(self) -> Arrays:
         builder = DocumentBuilder()
-        builder.add_table(
-            [["Glass code", "SiO2", "CaO"], *[["A", "70", "30"]] * 4],
-            caption="Batch compositions in mol%",
-        )
+        rows = [["Glass code", "SiO2", "CaO"], *[["A", "70", "30"]] * 4]
+        builder.add_table(rows, caption="Batch compositions in mol%")
         (table,) = builder.build().tables
-        return features.inputs([*features.windows(table, read_table(table), self.encoder)] * 2)
-
-    def fit_decoder(
-        self, training: Sequence[Instance[PaperLabels]], validation: Sequence[Instance[PaperLabels]]
-    ) -> None:
-        """Fits the partial-information classifier on training data, and confidence on validation."""
-        if not self.decoder.partial_weights:
-            self.decoder.partial_weights = fitting.fit_partial(training)
-        self.decoder.confidence_weights = fitting.fit_confidence(
-            self.decoder, self.structures, validation
-        )
+        return self._inputs([*features.windows(table, read_table(table), self.encoder)] * 2)
 
     def save(self) -> Files:
-        weights = {
-            "partial": self.decoder.partial_weights,
-            "confidence": self.decoder.confidence_weights,
-        }
-        files = {
-            **super().save(),
-            **self.encoder.save(),
-            "decoder.json": json.dumps(weights, indent=1).encode(),
-        }
+        files = {**TableModel.save(self), **NeuralModel.save(self), **self.encoder.save()}
         return files | ({PARTNER_FILE: self._partner_archive} if self._partner_archive else {})
 
     def load(self, files: Files) -> None:
-        super().load(files)
+        TableModel.load(self, files)
+        NeuralModel.load(self, files)
         self.encoder.load(files)
-        weights = json.loads(files["decoder.json"])
-        self.decoder.partial_weights = weights["partial"]
-        self.decoder.confidence_weights = weights["confidence"]
         self._partner_archive = files.get(PARTNER_FILE)
 
 
-_CELLS = TypeAdapter(list[list[str | int | float | None]])
-_CAPTION: TypeAdapter[str | None] = TypeAdapter(str | None)
-
-
-def _may_hold_compositions(grid: Grid) -> bool:
-    return any(cell.is_label or cell.given or cell.expressions for row in grid for cell in row)
-
-
-def _label_counts(examples: Sequence[features.Window]) -> dict[str, list[float]]:
+def _label_counts(examples: Windows) -> dict[str, list[float]]:
     """How often each label occurs, for weighting the losses."""
-    counts = {name: np.zeros(4) for name in ("scc", "id_lines", "lines", "edges")}
+    classes = {"scc": 2, "id_lines": 2, "lines": 4, "edges": 2}
+    counts = {name: np.zeros(size) for name, size in classes.items()}
     for example in examples:
         targets = features.targets([example])
         targets["edges"] = targets["edges"][targets["edges"].any(-1)]
         for name, labels in targets.items():
-            counts[name] += np.bincount(labels[labels >= 0].astype(int), minlength=4)
-    return {
-        name: count.tolist() if name == "lines" else count[:2].tolist()
-        for name, count in counts.items()
-    }
+            counts[name] += np.bincount(labels[labels >= 0].astype(int), minlength=classes[name])
+    return {name: count.tolist() for name, count in counts.items()}
 
 
 @Model.register("discomat_gnn1")
@@ -221,7 +140,7 @@ class DiscomatGnn1(Discomat):
     def _learns_from(self, labels: TableLabels) -> bool:
         return labels.type is not None
 
-    def build_network(self, examples: Sequence[features.Window]) -> "Network":
+    def build_network(self, examples: Windows) -> "Network":
         from matie.tasks.tables.networks import Gnn1
 
         return Gnn1(self.encoder.module(), self.design, self.losses, _label_counts(examples))
@@ -237,7 +156,26 @@ class DiscomatGnn2(Discomat):
     def _learns_from(self, labels: TableLabels) -> bool:
         return labels.lines is not None
 
-    def build_network(self, examples: Sequence[features.Window]) -> "Network":
+    def build_network(self, examples: Windows) -> "Network":
         from matie.tasks.tables.networks import Gnn2
 
         return Gnn2(self.encoder.module(), self.design, self.losses, _label_counts(examples))
+
+
+@Model.register("discomat_linearised")
+class DiscomatLinearised(DiscomatGnn2):
+    """GNN2's task for a transformer that reads the table as one text (appendix A.3)."""
+
+    def _inputs(self, batch: Windows) -> Arrays:
+        return features.linearised_inputs(batch)
+
+    def build_network(self, examples: Windows) -> "Network":
+        from matie.tasks.tables.linearised import Linearised
+
+        if not isinstance(
+            self.encoder, PretrainedTransformer
+        ) or self.design != self.design.model_copy(
+            update={"layers": (), "regex_feature": 0, "frequency_feature": 0, "sum_feature": 0}
+        ):
+            raise ConfigError("model: needs a pretrained_transformer, and no layers or features.")
+        return Linearised(self.encoder.module(), self.design, self.losses, _label_counts(examples))

@@ -42,7 +42,7 @@ class TableNetwork(Network):
             self.features["sums"] = nn.Linear(SUM_FEATURES, design.sum_feature)
         self.feature_size = design.regex_feature + design.frequency_feature + design.sum_feature
         size = encoder.size + self.feature_size
-        self.line = nn.Parameter(torch.randn(size) * 0.1)
+        self.line = nn.Parameter(torch.randn(size) * 0.1, requires_grad=bool(design.layers))
         self.has_caption = caption
         self.layers = nn.ModuleList()
         for head_size, heads in design.layers:
@@ -57,13 +57,17 @@ class TableNetwork(Network):
             normalisation=self.design.normalisation,
         )
 
+    def with_indices(self, cells: Tensor) -> Tensor:
+        """Adds the index embeddings, which rows and columns share, to `cells` [B, R, C, size]."""
+        i, j = (torch.arange(cells.shape[axis], device=cells.device) for axis in (1, 2))
+        rows, columns = (self.index(index.clamp(max=LAST_INDEX)) for index in (i, j))
+        placed: Tensor = cells + rows[:, None] + columns
+        return placed
+
     def nodes(self, inputs: Tensors) -> Tensor:
         """[B, R + 1, C + 1, size], laid out as `GridAttention` describes."""
         cells = functional.embedding(inputs["cells"], self.encoder(inputs["ids"], inputs["mask"]))
-        i, j = (
-            torch.arange(cells.shape[a], device=cells.device).clamp(max=LAST_INDEX) for a in (1, 2)
-        )
-        parts = [cells + self.index(i)[:, None] + self.index(j)]
+        parts = [self.with_indices(cells)]
         if "regex" in self.features:
             parts.append(self.features["regex"](inputs["is_composition"]))
         if "frequency" in self.features:

@@ -54,7 +54,7 @@ _SYMBOL_ASSIGNMENT = re.compile(
 )
 _DOSE = re.compile(
     r"(?P<before>\d+(?:\.\d+)?) ?(?P<name>.+)"
-    r"|(?P<named>[A-Z]\S*?)(?: ?: ?|(?<=[\d+-]) (?=\d+\.|\d\d))(?P<after>\d+(?:\.\d+)?)"
+    r"|(?P<named>[A-Z]\S*?)(?: ?: ?|(?<=[\d+-]) (?=\d+\.|\d\d)| (?=[\d.]+$))(?P<after>\d+(?:\.\d+)?)"
 )
 _NAMED_FORMULA = re.compile(
     r"[A-Za-z][a-z]{3,}(?: [a-z]+)? ?\((\S+)\)|(\S{3,}) ?\((?:[A-Z]|[yw]\d)\)"
@@ -157,7 +157,7 @@ def read_cell(printed: str) -> Reading:
     variable, constituent = _label(core, bool(bases) and "ratio" not in text.lower())
     return Reading(
         text,
-        constituent=constituent,
+        constituent=None if any(e.whole for e in expressions) else constituent,
         variable=variable,
         is_loss=bool(_LOSS.match(text)),
         limit=limit[1] if limit else None,
@@ -240,7 +240,11 @@ def _label(core: str, has_basis: bool) -> tuple[str | None, str | None]:
         rest = (core[: match.start()] + core[match.end() :]).strip(" ()[],:=")
         name = constituent_name(rest) if rest else None
         template = re.search("[xyz]", rest) and find_expressions(rest)
-        if name or not rest or template:
+        described = re.fullmatch(r"(?:[A-Za-z][a-z]{3,} ?)+", rest) and match.end() == len(core)
+        defined = match.start() == 0 and re.match(
+            r" ?(?:= ?[^\d ]|\([xyz] ?=)", core[match.end() :]
+        )
+        if name or not rest or template or described or defined:
             return (match[1] or match[2]).lower(), name
     return None, None
 
@@ -259,8 +263,10 @@ def _given(
         return ((f"{code[1]}{SUBSCRIPT}", float(code[2])),)
     dose = _DOSE.fullmatch(core)
     name = constituent_name(dose["name"] or dose["named"]) if dose else None
-    if dose and name and (len(name) > 1 or "%" in text or "+" in text):
+    plain = name and (name not in ELEMENTS or (dose and dose["name"] and len(name) > 1))
+    if dose and name and (plain or re.search(r"[%+:]|\d\.\d", text)):
         return ((name, float(dose["before"] or dose["after"])),)
+    expressions = tuple(e for e in expressions if e.kind != "formula")
     if len(expressions) == 1 and not expressions[0].variables:
         (expression,) = expressions
         printed = expression.kind in ("single", "mixture") and not expression.whole

@@ -47,6 +47,7 @@ PRIOR = {
     "pi rival": -1.5,
     "pi bare header": -2.0,
     "pi code": -0.3,
+    "pi unnamed": -1.0,
     "pi measured": -1.0,
     "pi one row": -1.0,
     "pi bases differ": -2.5,

@@ -8,7 +8,8 @@ from matie.tasks.tables.compositions.candidate import Candidate
 from matie.tasks.tables.compositions.cells import Grid
 from matie.tasks.tables.compositions.confidence import PRIOR
 from matie.tasks.tables.compositions.explanations import Completion
-from matie.tasks.tables.compositions.given_cells import given_series, symbol_series
+from matie.tasks.tables.compositions.given_cells import given_series, symbol_series, unnamed_series
+from matie.tasks.tables.compositions.labelled_lines import read_labels
 from matie.tasks.tables.compositions.logistic import probability
 from matie.tasks.tables.compositions.mentions import PaperMentions
 from matie.tasks.tables.compositions.multi_cell import Series, as_printed, read_series
@@ -28,6 +29,8 @@ class Decoder:
 
     alpha: float
     threshold: float
+    #: Decode as the paper does, from the networks' likeliest labels alone.
+    labels_only: bool = False
     partial_weights: dict[str, float] = field(default_factory=dict)
     confidence_weights: dict[str, float] = field(default_factory=lambda: dict(PRIOR))
 
@@ -36,6 +39,8 @@ class Decoder:
 
     def choose(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Those that pass the threshold. Where two kinds read one cell, the likelier wins."""
+        if self.labels_only:
+            return list(candidates)
         best = {c.cells[0]: c.kind for c in sorted(candidates, key=self.confidence)}
         return [
             c
@@ -77,6 +82,8 @@ class Decoder:
 
     def _complete(self, scene: Scene) -> tuple[list[Candidate], list[Series]]:
         """The compositions that need nothing but the table, and the series left to complete."""
+        if self.labels_only:
+            return read_labels(scene, self.partial_weights, self.alpha)
         sides = [list(read_series(scene, v, self.partial_weights, self.alpha)) for v in scene.views]
         series = max(sides, key=lambda side: _weight([c for one in side for c in one.complete]))
         if not _likely([c for one in series for c in one.complete]):
@@ -90,7 +97,7 @@ class Decoder:
         used = {cell for candidate in _likely(complete) for cell in candidate.cells}
         stated = list(given_series(scene, used, self.alpha))
         complete += [candidate for one in stated for candidate in one.complete]
-        series = series + stated + ([] if used else list(symbol_series(scene)))
+        series = series + stated + ([] if used else [*symbol_series(scene), *unnamed_series(scene)])
         return complete, [one for one in series if one.open]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from matie.chemistry.amounts import Amount
 from matie.chemistry.composition import Expression
-from matie.chemistry.composition_meaning import placeholders_in
+from matie.chemistry.composition_meaning import placeholders_in, substitute
 from matie.schema import Basis, Determination, Source
 from matie.tasks.tables.compositions.cells import SUBSCRIPT
 from matie.tasks.tables.compositions.mentions import Mention
@@ -195,10 +195,8 @@ def subscript_variable(template: Expression, name: str) -> str | None:
 
 def _has_form(name: str, generic: str) -> bool:
     """Whether Li2O is an M2O, or WO3 an MxOy."""
-    pattern = re.escape(generic)
-    for placeholder in placeholders_in(generic):
-        pattern = pattern.replace(placeholder, "[A-Z][a-z]?", 1)
-    return bool(re.fullmatch(re.sub("[xy]", r"[\\d.]*", pattern), name))
+    pieces = re.escape(substitute(generic, dict.fromkeys(placeholders_in(generic), "@")))
+    return bool(re.fullmatch(re.sub("[xy]", r"[\\d.]*", pieces).replace("@", "[A-Z][a-z]?"), name))
 
 
 def _is_fraction(template: Expression, variable: str) -> bool:

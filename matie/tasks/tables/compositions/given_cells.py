@@ -14,6 +14,12 @@ from matie.tasks.tables.compositions.samples import id_column, line_id_scores, s
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.structure import View
 
+_UNNAMED = re.compile(
+    r"(?:(?:glass|sample|alloy|nominal|dopant) )?(?:composition|concentration|content)s?(?: ?[(\[/].*%.*)?"
+    r"|(?:(?:glass|sample|alloy)(?:e?s)? )?\(?(?:mol|mole|at|wt)\.? ?%\)?",
+    re.I,
+)
+
 
 def given_series(scene: Scene, used: set[Cell], alpha: float) -> Iterator[Series]:
     """One series for each line of such cells, leaving out the cells in `used`."""
@@ -59,6 +65,24 @@ def symbol_series(scene: Scene) -> Iterator[Series]:
                 amounts.place.add(view.cell(amounts.row, column), view.cell(0, column))
             if samples:
                 yield Series(samples, header.text, open=samples)
+
+
+def unnamed_series(scene: Scene) -> Iterator[Series]:
+    """A first column of numbers headed only "Composition (mol%)", which may be a template's x."""
+    for view in scene.views:
+        for column, header in enumerate(view.grid[0][:2]):
+            if header.is_label or header.expressions or not _UNNAMED.fullmatch(header.text):
+                continue
+            if column + 1 < len(view.grid[0]) and view.grid[0][column + 1].text == header.text:
+                continue
+            samples = []
+            for row, cells in enumerate(view.grid):
+                if (quantity := cells[column].quantity) and quantity.value is not None:
+                    samples.append(amounts := _start(scene, view, row, column))
+                    amounts.place.add(view.cell(row, column), view.cell(0, column))
+                    amounts.values["x"] = quantity.value
+            if len(samples) > 1:
+                yield Series(samples, header.text, open=samples, is_guessed=True)
 
 
 def _samples(scene: Scene, view: View, cells: list[Cell]) -> list[Amounts]:

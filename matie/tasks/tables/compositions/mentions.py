@@ -75,6 +75,13 @@ def listed_values(text: str) -> dict[str, list[float]]:
     return found
 
 
+def listed_choices(text: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = defaultdict(list)
+    for placeholder, listed in _CHOICES.findall(text):
+        found[placeholder] += re.findall("[A-Z][a-z]?", listed)
+    return found
+
+
 class PaperMentions:
     """Every expression of a paper, from its text and its tables' cells."""
 
@@ -125,8 +132,8 @@ class PaperMentions:
         """The elements that each placeholder may stand for: "(M = Li, Na or K)"."""
         found: dict[str, dict[str, None]] = defaultdict(dict)
         for text in self._texts:
-            for placeholder, listed in _CHOICES.findall(text):
-                found[placeholder] |= dict.fromkeys(re.findall("[A-Z][a-z]?", listed))
+            for placeholder, listed in listed_choices(text).items():
+                found[placeholder] |= dict.fromkeys(listed)
         return {placeholder: list(elements) for placeholder, elements in found.items()}
 
     def says(self, pattern: re.Pattern[str]) -> bool:
@@ -163,7 +170,7 @@ def _is_telling(expression: Expression) -> bool:
     if expression.kind == "formula":
         fractional = any(share.amount.at({}) % 1 for share in expression.meaning.shares)
         varying = sum(bool(share.amount.variables) for share in expression.meaning.shares)
-        return fractional or varying > 1 or (varying == 1 and len(expression.names) > 2)
+        return fractional or varying > 0
     return expression.kind != "single"
 
 

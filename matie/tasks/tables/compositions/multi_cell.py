@@ -38,6 +38,8 @@ class Series:
     rows: list[Amounts]
     heading: str
     partial: float = 1.0
+    #: Whether it is only a guess that the values are those of x.
+    is_guessed: bool = False
     complete: list[Candidate] = field(default_factory=list)
     open: list[Amounts] = field(default_factory=list)
 

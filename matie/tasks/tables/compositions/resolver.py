@@ -122,6 +122,7 @@ class Resolver:
                 not is_amount and row.place.headers != row.cells and bool(row.values)
             ),
             "pi code": float(any(name.endswith(SUBSCRIPT) for name in row.values)),
+            "pi unnamed": float(series.is_guessed),
             "pi measured": float(bool(row.uncertainties)),
             "pi one row": float(not varied),
             "pi bases differ": float(len({row.basis, completion.basis} - {None}) > 1),
@@ -166,6 +167,8 @@ class Resolver:
             return None
         constituents = given - VARIABLES
         support = self._support(mention) + 0.5 * math.log(len(mentions))
+        if expression.kind == "formula" and len(expression.names) == 2:
+            support -= 2  # SiOx turns up in many papers, whatever their samples.
         basis = mention.basis or next(filter(None, (other.basis for other in mentions)), None)
         common = (support, fractions, mention, basis, paper.choices)
         named = [name for name in constituents if constituent_for(name, list(expression.names))]

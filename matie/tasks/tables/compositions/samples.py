@@ -54,7 +54,7 @@ def sample_name(view: View, cell: Cell) -> str | None:
     text = view.table.cells[view.cell(*cell)[0]][view.cell(*cell)[1]]
     reading = view.grid[cell[0]][cell[1]]
     is_heading = (reading.basis and len(text) < 8) or _HEADING.fullmatch(text)
-    return None if _NOT_A_NAME.fullmatch(text) or is_heading else text
+    return None if _NOT_A_NAME.fullmatch(text) or is_heading else text.rstrip(">")
 
 
 def bind_placeholders(

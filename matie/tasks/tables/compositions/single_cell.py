@@ -10,6 +10,7 @@ from matie.chemistry.formula import parse_formula
 from matie.schema import Cell
 from matie.tasks.tables.compositions.candidate import Candidate, Place, log_odds
 from matie.tasks.tables.compositions.cells import Reading, constituent_name
+from matie.tasks.tables.compositions.mentions import listed_choices, listed_values
 from matie.tasks.tables.compositions.samples import bind_placeholders, id_column, sample_name
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.structure import View
@@ -46,15 +47,7 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
         header = " ".join(
             view.grid[r][column].text for r in range(min(row, 3)) if (r, column) not in cells
         )
-        for expression in expressions:
-            symbols = (
-                bind_placeholders(view, row, expression.names, scene.paper.choices)
-                if expression.placeholders
-                else {}
-            )
-            values = {name: x for cell in view.grid[row] for name, x in cell.given}
-            if not (amounts := expression.amounts(values, symbols)):
-                continue
+        for expression, amounts in _evaluated(scene, view, (row, column), expressions):
             form = _form(expression, reading)
             evidence = {
                 f"scc {form}": 1.0,
@@ -77,6 +70,28 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
                 candidate.sample = label[1] if label else None
             candidates.append(candidate)
     return _with_end_members(candidates, scene, view, ids)
+
+
+def _evaluated(
+    scene: Scene, view: View, cell: Cell, expressions: list[Expression]
+) -> Iterator[tuple[Expression, dict[str, float]]]:
+    """Each expression with the values that its row gives, or once for each that its cell lists."""
+    row, column = cell
+    text = view.grid[row][column].text
+    values = {name: x for other in view.grid[row] for name, x in other.given}
+    for expression in expressions:
+        after = text[expression.end :]
+        options = [*listed_values(after).items(), *listed_choices(after).items()]
+        varying = [[(name, x) for x in listed] for name, listed in options if len(listed) > 1]
+        symbols = bind_placeholders(view, row, expression.names, scene.paper.choices)
+        for name, x in varying[0] if len(varying) == 1 else [("", 0.0)]:
+            amounts = (
+                expression.amounts(values, symbols | {name: x})
+                if isinstance(x, str)
+                else expression.amounts(values | {name: x}, symbols)
+            )
+            if amounts:
+                yield expression, amounts
 
 
 def _with_end_members(
@@ -120,7 +135,7 @@ def _form(expression: Expression, cell: Reading) -> str | None:
     if kind == "system" or (kind == "single" and counts != [100]):
         return None
     if kind == "single":
-        return "pure" if expression.percent else None
+        return "pure" if expression.percent or names[0] not in ELEMENTS else None
     printed = cell.text[expression.start : expression.end]
     if _is_code(printed, expression):
         return None

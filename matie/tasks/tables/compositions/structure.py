@@ -40,10 +40,15 @@ class Structure:
         rows, columns = (np.full((n, len(Line)), 0.25, np.float32) for n in shape)
         return Structure(0.5, (rows[:, 0] * 0, columns[:, 0] * 0), (rows, columns))
 
+    def labels(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The likeliest label of each row and of each column."""
+        rows, columns = (tuple(p.argmax(-1).tolist()) for p in self.lines)
+        return rows, columns
+
     def violations(self) -> int:
         """How often the likeliest labels break the four constraints of section 6.4."""
         rows, columns = (np.bincount(p.argmax(-1), minlength=len(Line)) for p in self.lines)
-        _, composition, constituent, ids = rows + columns
+        ids = rows[Line.ID] + columns[Line.ID]
         return int(
             rows[1] * columns[1]
             + rows[2] * columns[2]
