@@ -1,0 +1,1 @@
+"""Synthesis procedures as action graphs (PcMSP, Yang et al. 2022)."""

@@ -1,0 +1,54 @@
+"""A synthesis sentence, ready to be asked what its mentions say and how they are linked."""
+
+from functools import cached_property
+
+from matie.chemistry.quantities import Quantity, find_quantities
+from matie.schema import Document
+from matie.schema.synthesis import Stated
+from matie.tasks.synthesis.graph import Span
+from matie.tasks.synthesis.names import whole_name
+from matie.tasks.synthesis.passages import Statement
+
+
+class Mentions:
+    """Spans count from the start of `text`, the sentence. Materials have their whole names."""
+
+    def __init__(self, document: Document, statement: Statement) -> None:
+        self._document, self.statement = document, statement
+        self.text = statement.block.text[statement.start : statement.end]
+        graph = statement.graph.shifted(-statement.start)
+        names: dict[tuple[int, int], Span] = {}
+        places = {span: span for span in graph.spans}
+        for span in graph.spans:
+            if span[0].startswith("Material-"):
+                whole = whole_name(self.text, *span[1:])
+                places[span] = names.setdefault(whole, (span[0], *whole))
+        graph = graph.moved(places)
+        self.spans, self.links = graph.spans, graph.links
+
+    def quote(self, span: Span) -> str:
+        return self.text[span[1] : span[2]]
+
+    def stated(self, span: Span) -> Stated:
+        block, at = self.statement.block.index, self.statement.start
+        source = self._document.cite(block, at + span[1], at + span[2])
+        return Stated(text=source.quote, source=source)
+
+    def of_type(self, prefix: str) -> list[Span]:
+        return [span for span in self.spans if span[0].startswith(prefix)]
+
+    def heads(self, relation: str, *tails: Span) -> list[Span]:
+        found = {head for kind, head, tail in self.links if kind == relation and tail in tails}
+        return [span for span in self.spans if span in found]
+
+    def same(self, span: Span) -> list[Span]:
+        """The mentions that corefer with `span`."""
+        pairs = (link[1:] for link in self.links if link[0] == "Coreference" and span in link[1:])
+        return [other for pair in pairs for other in pair if other != span]
+
+    def touched(self, span: Span) -> list[Quantity]:
+        return [q for q in self.quantities if q.start < span[2] and span[1] < q.end]
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return find_quantities(self.text)

@@ -1,0 +1,148 @@
+"""Words, and what the chemistry grammars know of each.
+
+Words are cut as INCEpTION cuts them and white space plays no part, so "Ca(NO3)2" in a paper and
+"Ca ( NO3 ) 2" in a corpus look the same to a model.
+"""
+
+import re
+import unicodedata
+import zlib
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from matie.chemistry.elements import ELEMENT_NAMES, ELEMENTS
+from matie.chemistry.formula import parse_formula
+from matie.chemistry.units import parse_unit
+from matie.tasks.synthesis.graph import Graph, Span
+from matie.text.fold import fold
+
+#: Feature ids are below this, and 0 is no feature.
+BUCKETS = 1 << 14
+FEATURES = 11
+
+_WORD = re.compile(
+    r"[^\W_]+(?:(?:(?<=\d)[.,](?=\d)|(?<=[^\W\d])[-'](?=[^\W\d]))[^\W_]+)*%?"
+    r"|[^\s\u200b\u00ad\ufeff]"
+)
+_NUMBER = re.compile(r"(\d+)(?:[.,]\d+)*(.*)")
+_NAMES = {symbol: name for name, symbol in reversed(ELEMENT_NAMES.items())}
+_ALSO_WORDS = frozenset(["As", "At", "In", "I", "C", "K", "H", "He", "Pa", "W", "V", "Am", "N"])
+
+
+@dataclass(frozen=True)
+class Words:
+    """The words of a text, and where each starts and ends."""
+
+    forms: tuple[str, ...]
+    starts: tuple[int, ...]
+    ends: tuple[int, ...]
+
+    @classmethod
+    def of(cls, text: str) -> "Words":
+        found = list(_WORD.finditer(fold(text)))
+        return cls(
+            tuple(_plain(word[0]) for word in found),
+            tuple(word.start() for word in found),
+            tuple(word.end() for word in found),
+        )
+
+    def covering(self, span: Span) -> Span:
+        """The words that a span of characters touches."""
+        return span[0], bisect_right(self.ends, span[1]), bisect_left(self.starts, span[2])
+
+    def in_words(self, graph: Graph) -> Graph:
+        places = {span: self.covering(span) for span in graph.spans}
+        return graph.moved({old: new for old, new in places.items() if new[1] < new[2]})
+
+    def characters(self, span: Span) -> Span:
+        return span[0], self.starts[span[1]], self.ends[span[2] - 1]
+
+
+def _plain(word: str) -> str:
+    if word.isascii():
+        return word
+    return "°" if word in "◦˚∘º" else unicodedata.normalize("NFKC", word)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`stand_in` is what a general-purpose encoder understands better than the word itself."""
+
+    stand_in: str
+    kind: str
+    elements: frozenset[str]
+    features: tuple[int, ...]
+
+
+def feature(name: str) -> int:
+    return 1 + zlib.crc32(name.encode(errors="replace")) % (BUCKETS - 1)
+
+
+def elements_of(word: str) -> frozenset[str]:
+    """The elements of a word that is a formula, with or without variables, or an element's name."""
+    if symbol := ELEMENT_NAMES.get(word.lower()):
+        return frozenset([symbol])
+    if word.isalpha() and word.isupper() and len(word) > 1:
+        return frozenset()
+    stripped = re.sub(r"^[\d.]*[xyz]|(?<!D)[xyzδ]", "", word)
+    return frozenset(parse_formula(stripped) or ())
+
+
+@lru_cache(maxsize=1 << 16)
+def read_word(word: str) -> Reading:
+    lower, elements = word.lower(), elements_of(word)
+    stand_in, kind, detail = word, "word", ""
+    if number := _NUMBER.fullmatch(word) if not elements else None:
+        whole, rest = number[1], number[2]
+        stand_in, kind = whole + rest, "number"
+        size = "99" if whole in ("98", "99") else min(len(whole), 5)
+        detail = f"{size} {'.' in word} {rest if len(rest) < 4 else 'long'}"
+        lower = f"#{rest}" if len(whole) > 1 or "." in word else lower
+    elif len(elements) > 1:
+        stand_in, kind = "oxide" if "O" in elements else "compound", "formula"
+        detail = f"{min(len(elements), 5)} {'O' in elements} {'.' in word or 'x' in word}"
+    elif elements:
+        kind = "symbol" if word in _ALSO_WORDS else "element"
+        if word in ELEMENTS and kind == "element":
+            stand_in = _NAMES[word]
+    unit = parse_unit(word) if len(word) < 9 and kind != "formula" else None
+    shape = re.sub(r"[^\W\dA-Z]", "a", re.sub(r"[A-Z]", "A", word[:40]))
+    shape = re.sub(r"(.)\1+", r"\1", re.sub(r"\d", "0", shape))
+    is_word = kind == "word" and len(word) > 3
+    names = (
+        f"form {lower if kind in ('word', 'number') else word}",
+        f"stem {lower[:5]}" if is_word else "",
+        f"last {lower.rpartition('-')[2][-4:]}" if is_word else "",
+        f"ending {lower[-2:]}" if is_word else "",
+        f"shape {shape[:5]}",
+        f"kind {kind}",
+        f"detail {kind} {detail}",
+        f"unit {unit.dimension}" if unit else "",
+    )
+    return Reading(stand_in, kind, elements, tuple(feature(n) if n else 0 for n in names))
+
+
+def sentence_features(forms: Sequence[str]) -> list[tuple[int, ...]]:
+    """`FEATURES` ids for each word: its own, and those that need the rest of the sentence.
+
+    A formula whose metals all occur in a richer one is likely to be a precursor of it.
+    """
+    readings = [read_word(form) for form in forms]
+    metals = [r.elements - {"O", "C", "H", "N"} for r in readings]
+    distinct = set(metals) - {frozenset()}
+    rows, seen, depth = [], set(), 0
+    for form, reading, own in zip(forms, readings, metals, strict=True):
+        depth = max(depth + (form in "([") - (form in ")]"), 0)
+        part, whole = any(own < m for m in distinct), any(m < own for m in distinct)
+        rows.append(
+            (
+                *reading.features,
+                feature(f"depth {min(depth, 2)}"),
+                feature(f"part {part} whole {whole}") if own else 0,
+                feature(f"again {reading.kind}") if form in seen and len(form) > 1 else 0,
+            )
+        )
+        seen.add(form)
+    return rows

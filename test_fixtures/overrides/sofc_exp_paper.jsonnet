@@ -1,0 +1,7 @@
+{
+  train_data_path: 'test_fixtures/synthesis/recipe.jsonl',
+  validation_data_path: 'test_fixtures/synthesis/recipe.jsonl',
+  'model.encoder.model_name': std.extVar('TINY_ENCODER'),
+  'model.encoder.max_length': 64,
+  'trainer.num_epochs': 1,
+}

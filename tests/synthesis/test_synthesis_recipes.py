@@ -1,0 +1,199 @@
+"""Recipes from sentences whose graphs are given, so that no model is involved."""
+
+import re
+
+import pytest
+
+from matie.core import Paper
+from matie.schema import Block, CellSource, CompositionRecord, Document, Records, to_dot
+from matie.tasks.synthesis.actions import action_of
+from matie.tasks.synthesis.graph import Graph
+from matie.tasks.synthesis.names import is_generic, whole_name
+from matie.tasks.synthesis.passages import Statement
+from matie.tasks.synthesis.recipes import recipes
+
+TYPES = {
+    "t": "Material-target", "r": "Material-recipe", "i": "Material-intermedium", "o": "Operation",
+    "T": "Property-temperature", "h": "Property-time", "p": "Property-pressure",
+    "R": "Property-rate", "v": "Value", "b": "Brand", "d": "Device", "D": "Descriptor",
+}  # fmt: skip
+BY_HEAD = {
+    "Material": "Participant-material", "Property": "Condition-of", "Value": "Value-of",
+    "Brand": "Brand-of", "Device": "Device-of-operation", "Descriptor": "Descriptor-of",
+    "Operation": "Next-operation",
+}  # fmt: skip
+
+
+def parse(marked):
+    """ "{salt|r1}" is a precursor linked to mention 1, and "{salt|r=1}" corefers with it."""
+    text, spans, ends = "", [], []
+    for plain, name, kind, same, tail in re.findall(r"([^{]*)(?:{(.*?)\|(\w)(=?)(\d*)})?", marked):
+        text += plain + name
+        if name:
+            spans.append((TYPES[kind], len(text) - len(name), len(text)))
+            relation = "Coreference" if same else BY_HEAD[TYPES[kind].partition("-")[0]]
+            ends += [(relation, spans[-1], int(tail))] if tail else []
+    return text, Graph.labelled(spans, [(kind, head, spans[tail]) for kind, head, tail in ends])
+
+
+def build(*lines, found=()):
+    """A line that starts with # is a heading. Any other is a sentence and a paragraph."""
+    blocks, statements, section = [], [], None
+    for line in lines:
+        text, graph = parse(line.removeprefix("# "))
+        kind, section = ("heading", text) if line[0] == "#" else ("paragraph", section)
+        blocks.append(Block(index=len(blocks), kind=kind, text=text, section=section))
+        statements += [Statement(blocks[-1], 0, len(text), graph)] * (kind == "paragraph")
+    paper = Paper(Document(path="a.txt", blocks=blocks), Records(compositions=found))
+    return recipes(paper, statements, "test")
+
+
+def edges(record):
+    return {(edge.head, edge.tail) for edge in record.edges}
+
+
+OPENING = "{BaZrO3|t1} was {prepared|o} by {solid-state reaction|o=1}."
+MIXING = (
+    "{BaCO3|r6} ({1.97 g|v0}, {99.9%|v0}, {Acme|b0}) and {zirconia|r6} ({ZrO2|r}) were {ground|o}."
+)
+
+
+def test_a_whole_recipe():
+    (record,) = build(
+        OPENING,
+        MIXING,
+        "The {mixture|i1} was {pressed|o} at {2 kbar|p1}.",
+        "The {pellets|i1} were {sintered|o} at {1400 °C|T1} for {two days|h1} in {flowing Ar|p1}"
+        " at {300 °C/h|R1} in an {alumina|D7} {boat|d1}.",
+    )
+    assert (record.target.name, record.method.text) == ("BaZrO3", "solid-state reaction")
+    carbonate, zirconia = record.precursors
+    assert (carbonate.amount.value, carbonate.amount.unit) == (1.97, "g")
+    assert (carbonate.purity.value, carbonate.supplier.text) == (99.9, "Acme")
+    assert (zirconia.name, zirconia.amount, zirconia.supplier) == ("zirconia", None, None)
+    assert [step.action for step in record.steps] == ["grind", "press", "sinter"]
+    last = record.steps[-1]
+    assert record.steps[1].pressure.value == 200
+    assert (last.temperature.value, last.time.value, last.rate.value) == (1673.15, 48, 5)
+    assert (last.atmosphere.text, last.pressure, last.device.text) == (
+        "flowing Ar",
+        None,
+        "alumina boat",
+    )
+    assert edges(record) == {("p1", "s1"), ("p2", "s1"), ("s1", "s2"), ("s2", "s3"), ("s3", "t1")}
+    assert [edge.source.quote for edge in record.edges if edge.source] == ["mixture", "pellets"]
+    dot = to_dot([record.model_copy(update={"document": 'a\\"&b'})])
+    assert dot.count("->") == 5 and r'label="a\\\"&amp;b"' in dot and r"sinter\n1400 °C" in dot
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (
+            "at {800 °C|T0} for {2 h|h0} and at {900 °C|T0} for {5 h|h0}",
+            [(1073.15, 2), (1173.15, 5)],
+        ),
+        ("from {300 K|T0} to {900 K|T0}", [(900, None)]),
+        ("at {800|T0}, 850 or 900 °C for {30 min|h0}", [(None, 0.5)]),
+        ("at {7000C|T0} {three times|h0}", [(None, None)]),
+        ("at {room temperature|T0} for {90 min|T0}", [(None, 1.5)]),
+    ],
+)
+def test_conditions(words, expected):
+    steps = build(OPENING, MIXING, "It was {fired|o} " + words)[0].steps[1:]
+    assert [tuple(c and c.value for c in (s.temperature, s.time)) for s in steps] == expected
+
+
+def test_order_follows_after_and_aims_are_no_steps():
+    (record,) = build(
+        OPENING,
+        MIXING,
+        "It was {fired|o1} after {drying|o}, to avoid {melting|o} and {oxidation|o}.",
+    )
+    assert [step.action for step in record.steps] == ["grind", "dry", "heat"]
+
+
+@pytest.mark.parametrize(
+    "joining",
+    ["{Solution B|i1} was {added|o} to {solution A|i1}.", "The two {solutions|i1} were {mixed|o}."],
+)
+def test_strands_join(joining):
+    (record,) = build(
+        "5 g of {ZnCl2|r1} was {dissolved|o} in {water|r1} to give solution A.",
+        "{NaOH|r1} was {dissolved|o} in {ethanol|r1} (20 mL) to give solution B.",
+        joining,
+    )
+    assert {edge for edge in edges(record) if edge[0][0] == "s"} == {("s1", "s3"), ("s2", "s3")}
+    amounts = [
+        (m.name, m.amount and m.amount.value) for m in record.precursors + record.auxiliaries
+    ]
+    assert amounts == [("ZnCl2", 5), ("NaOH", None), ("water", None), ("ethanol", 20)]
+
+
+def test_a_wrongly_linked_mass_is_not_given_to_a_precursor():
+    (record,) = build("The {100 g|v3} {ingot|i2} was prepared by {melting|o} {Ti|r2} and {Zr|r2}.")
+    assert [precursor.amount for precursor in record.precursors] == [None, None]
+
+
+def test_sections_are_procedures_and_share_the_list_of_chemicals():
+    first, second = build(
+        "# Chemicals",
+        "{Urea|r} and {zinc|r} nitrate were purchased from {Acme|b}.",
+        "# Synthesis of g-C3N4",
+        "{Urea|r1} was {ground|o} and {calcined|o}.",
+        "# Preparation of ZnO by combustion",
+        "{Zinc nitrate|r1} was {dried|o} and {fired|o}.",
+    )
+    assert (first.target.name, second.target.name) == ("g-C3N4", "ZnO")
+    assert (
+        first.precursors[0].supplier.source.block == second.precursors[0].supplier.source.block == 1
+    )
+    assert first.id != second.id
+
+
+def test_preparing_a_sample_for_analysis_is_no_recipe():
+    assert not build("The {rock|i1} was {ground|o} and {dissolved|o} in {HF|r2} and {HNO3|r2}.")
+    assert not build(OPENING)
+
+
+def test_targets_link_to_one_composition_or_none():
+    def composition(sample, **constituents):
+        source = CellSource(table=0, cells=((1, 0),), quote=sample)
+        known = {"document": "a.txt", "confidence": 1, "extractor": "test", "source": source}
+        return CompositionRecord(sample=sample, basis="mol", constituents=constituents, **known)
+
+    def link(name, *found):
+        return build(f"{{{name}|t}} was prepared.", MIXING, found=found)[0].target.composition_id
+
+    alloy, other = composition("A1", Cu=60, Zr=40), composition("A2", Cu=50, Zr=50)
+    assert link("Cu60Zr40", other, alloy) == link("A1", other, alloy) == alloy.id
+    assert link("Cu60Zr40", alloy, composition("A3", Cu=60, Zr=40)) is None
+    assert link("Cu70Zr30", alloy, other) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "whole"),
+    [
+        ("with LiOH·H2O, and", "LiOH", "LiOH·H2O"),
+        ("of Ca(NO3)2 (99%)", "NO3", "Ca(NO3)2"),
+        ("Ti(99.9%), Zr", "Ti", "Ti"),
+        ("iron (III) nitrate nonahydrate was", "iron", "iron (III) nitrate nonahydrate"),
+        ("in nitric acid at", "acid", "nitric acid"),
+        ("a copper plate was", "copper", "copper"),
+        ("sodium hydroxide (NaOH) was", "sodium hydroxide (NaOH", "sodium hydroxide"),
+    ],
+)
+def test_whole_names(text, part, whole):
+    start, end = whole_name(text, text.index(part), text.index(part) + len(part))
+    assert text[start:end] == whole
+
+
+def test_actions_and_pointers():
+    words = ["re-ground", "ball-milled", "reduced", "pressure", "hot pressing", "preheated", "used"]
+    assert list(map(action_of, words)) == ["grind", "mill", "reduce", None, "press", "heat", None]
+    assert list(map(is_generic, ["starting powders", "As", "Fe powder", "It"])) == [
+        True,
+        False,
+        False,
+        True,
+    ]
