@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from matie.config import ConfigError
+from matie.export.amounts import Amounts
 from matie.export.files import refresh, write_dot
 from matie.export.folder import OutputFolder
 from matie.export.materials import write_materials
@@ -13,7 +14,8 @@ from matie.store.database import NAME, Store
 
 
 def run(args: argparse.Namespace) -> int:
-    form, amounts = args.format or (args.amounts and "csv"), args.amounts or "printed"
+    form = args.format or (args.amounts and "csv")
+    amounts: Amounts = args.amounts or "printed"
     if args.amounts and form not in ("csv", "parquet"):
         raise ConfigError("--amounts goes with --format csv or parquet.")
     if args.to and not form:

@@ -67,7 +67,7 @@ def _composition(old: Json, form: Mapping[str, Any]) -> Json:
         parts[name] = _number(text, -1)
         if not 0 <= parts[name] <= 100 + TOTAL_SLACK:
             raise ValueError(f"{name} = {text}: expected a percentage, with a decimal point.")
-    if not (parts := {name: x for name, x in parts.items() if x}):
+    if not (parts := {name: x for name, x in parts.items() if x}) and not old.get("bounds"):
         raise ValueError("List at least one constituent.")
     total = sum(parts.values())
     if form["complete"] and parts != old.get("constituents") and abs(total - 100) > TOTAL_SLACK:

@@ -22,6 +22,13 @@ LEADING = (
 TRAILING = ("recipe", "conflicts")
 #: A large corpus names thousands of constituents. The rarest are only in `composition`.
 MAX_CONSTITUENTS = 250
+CONDITION_UNITS = {
+    "temperature": "K",
+    "heating_rate": "K/min",
+    "wavelength": "nm",
+    "frequency": "Hz",
+    "load": "N",
+}
 
 #: Where a spreadsheet may start a cell, whichever separator its locale expects.
 _FORMULA = re.compile(r"""(^\s*|[;\t\r\n])(?="*[=+\-@＝＋－＠])""")
@@ -42,7 +49,10 @@ class _Value(NamedTuple):
             text = f"{self.min:.10g} to {self.max:.10g}"
         else:
             text = f"<{self.max:.10g}" if self.min is None else f">{self.min:.10g}"
-        settings = ", ".join(f"{key} {setting}" for key, setting in self.conditions.items())
+        settings = ", ".join(
+            f"{key} {x} {CONDITION_UNITS.get(re.sub('_m(in|ax)$', '', key), '')}".rstrip()
+            for key, x in self.conditions.items()
+        )
         return f"{text} ({settings})" if settings else text
 
 

@@ -14,6 +14,7 @@ from string import Template
 from typing import Any
 
 from matie.export.folder import Stage
+from matie.export.materials import CONDITION_UNITS
 from matie.store.audit import audit
 from matie.store.database import Store
 from matie.store.statements import to_json
@@ -62,7 +63,7 @@ def page(settings: Mapping[str, Any], listing: str = "[]", detail: str = "[]") -
         f"style-src {_hash(style)}; script-src {_hash(script)}{reach}",
         style=style,
         script=script,
-        settings=_inert(to_json(settings)),
+        settings=_inert(to_json({**settings, "units": CONDITION_UNITS})),
         listing=_inert(listing),
         detail=detail,
     )

@@ -46,7 +46,7 @@ def run_on_cluster(
     with client:
         try:
             yield from _entries(distributed, client, plan, first, inputs)
-        except (CancelledError, distributed.comm.CommClosedError) as error:
+        except (CancelledError, distributed.comm.core.CommClosedError) as error:
             raise OSError(f"Lost the scheduler at {address}. The work done is kept.") from error
         finally:
             if client.status == "running":

@@ -34,6 +34,8 @@ class Worker:
     returns the entry. A `remote` worker checks that its machine has the plan's code and models.
     """
 
+    pipe: Connection
+
     def __init__(self, plan: Plan, *, remote: bool = False) -> None:
         self.plan, self._remote = plan, remote
         self.deadline = math.inf

@@ -42,14 +42,14 @@ def audit(connection: sqlite3.Connection) -> dict[str, Precision]:
         "SELECT record_id, kind, model_was_right FROM verdicts WHERE record_id IS NOT NULL"
     ).fetchall()
     for kind in ("all", *sorted({kind for _, kind, _ in judged})) if judged else ():
-        first_open = connection.execute(
-            "SELECT id FROM records WHERE review IS NULL AND ? IN ('all', kind) ORDER BY id LIMIT 1",
+        (first_open,) = connection.execute(
+            "SELECT min(id) FROM records WHERE review IS NULL AND ? IN ('all', kind)",
             [kind],
         ).fetchone()
         sample = [
             right
             for record_id, its_kind, right in judged
-            if kind in ("all", its_kind) and (not first_open or record_id < first_open[0])
+            if kind in ("all", its_kind) and (not first_open or record_id < first_open)
         ]
         if sample:
             figures[kind] = Precision.of(sum(sample), len(sample))

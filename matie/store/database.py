@@ -74,13 +74,14 @@ class Store:
             raise ConfigError(f"matie did not write {path}. Choose another folder.")
         if (version := self.value("PRAGMA user_version")) != VERSION:
             raise ConfigError(
-                f"{path} has schema version {version}, and this matie reads {VERSION}. Upgrade matie."
+                f"{path} has schema {version}, and this matie reads {VERSION}. Upgrade matie."
             )
 
     def _start_writing(self) -> None:
         """With a write-ahead log, a commit per paper is cheap and readers do not block it."""
         self.execute("PRAGMA journal_mode = WAL")
         self.execute("PRAGMA synchronous = NORMAL")
+        self.meta("revision")  # Once it has read, this connection keeps the log in use.
 
     def _stop_writing(self) -> None:
         """Leaves one plain file, unless someone else has it open."""

@@ -63,7 +63,7 @@ def _summary(record: Record, composition: int | None) -> tuple[str | None, str |
         return record.material, record.property, content
     if isinstance(record, SynthesisRecord):
         targets = ", ".join(target.name for target in record.targets)
-        return targets or None, record.method and record.method.text, recipe_text(record)
+        return targets or None, record.method.text if record.method else None, recipe_text(record)
     assert isinstance(record, HighlightRecord)
     return ", ".join(record.materials) or None, record.screen, record.source.quote
 

@@ -24,6 +24,8 @@ from matie.text.fold import fold
 
 #: Percentage points by which two printings of one composition may differ.
 TOLERANCE = 0.051
+#: A name that more compositions than this bear is no name, and only so many are compared.
+_MAX_NAMESAKES = 50
 
 #: Labels that each table counts anew: "3", "b", "Spot 2", "x = 0.1", "Mean".
 _LOCAL_LABEL = re.compile(
@@ -65,7 +67,7 @@ def link(records: Records, document: Document) -> tuple[list[Sample], list[Fact]
     gatherer = _Gatherer({p.composition_id for p in records.properties if p.composition_id})
     for composition in sorted(records.compositions, key=lambda c: c.sample is None):
         gatherer.add_composition(composition)
-    unowned = []
+    unowned: list[PropertyRecord] = []
     for value in sorted(records.properties, key=lambda p: p.composition_id is None):
         owner = gatherer.owner(value.composition_id, value.material, value)
         (owner.properties if owner else unowned).append(value)
@@ -165,10 +167,6 @@ class _Gatherer:
         return True
 
 
-#: A name that more samples than this bear is no name, and only the latest are compared.
-_MAX_NAMESAKES = 50
-
-
 def _table(record: Record) -> int | None:
     return record.source.table if isinstance(record.source, CellSource) else None
 
@@ -193,6 +191,7 @@ def _same(a: CompositionRecord, b: CompositionRecord) -> bool:
     ours, theirs = a.constituents, b.constituents
     return (
         ours.keys() == theirs.keys()
+        and (bool(ours) or a.bounds == b.bounds)
         and all(abs(x - theirs[name]) <= min(TOLERANCE, x / 20) for name, x in ours.items())
         and (a.basis or b.basis) == (b.basis or a.basis)
     )

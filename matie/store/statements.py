@@ -36,7 +36,8 @@ def gist(record: Record) -> list[Any]:
     if isinstance(record, PropertyRecord):
         return [record.property, record.value, record.min, record.max]
     if isinstance(record, CompositionRecord):
-        return sorted(record.constituents.items())
+        bounds = ((name, bound.min, bound.max) for name, bound in record.bounds.items())
+        return [sorted(record.constituents.items()), sorted(bounds)]
     return [record.screen] if isinstance(record, HighlightRecord) else []
 
 

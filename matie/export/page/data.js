@@ -88,7 +88,7 @@ function valueText([value, min, max, unit], uncertainty) {
 function contentText(row) {
   if (row[KIND] === "properties") return valueText(row[CONTENT]);
   if (row[KIND] !== "compositions") return row[CONTENT];
-  return Object.entries(row[CONTENT]).map(([name, x]) => `${name} ${number(x)}`).join(", ");
+  return Object.entries(row[CONTENT]).map(([name, x]) => `${name} ${+x.toPrecision(4)}`).join(", ") || "only bounds";
 }
 
 const labelText = (row) =>

@@ -1,7 +1,7 @@
 // The right-hand pane: one record with its sources, or one file.
 
 const MOST_RELATED = 40;
-// What the pane shows: a paper, and perhaps one of its rows.
+// What the pane shows: a paper, perhaps one of its rows, and whether a form is `editing`.
 let opened = {};
 
 function paperLine(paper) {
@@ -22,11 +22,11 @@ function heading(row, record) {
 
 function facts(row, record) {
   const listed = (object, text = String) =>
-    Object.entries(object ?? {}).map(([key, x]) => `${spaced(key)} ${text(x)}`).join(", ");
+    Object.entries(object ?? {}).map(([key, x]) => `${spaced(key)} ${text(x, key)}`).join(", ");
   const composition = row[KIND] === "properties" ? compositionOf(row) : row[KIND] === "compositions" && row;
   const entries = {
     Printed: record.printed,
-    Conditions: listed(record.conditions),
+    Conditions: listed(record.conditions, (x, key) => `${x} ${settings.units[key.replace(/_m(in|ax)$/, "")] ?? ""}`.trim()),
     Composition: composition && `${contentText(composition)} (${composition[LABEL] ? labelText(composition) : "basis not stated"})`,
     Determination: record.determination,
     Bounds: listed(record.bounds, ({ min, max }) => valueText([null, min, max])),
@@ -66,8 +66,9 @@ async function showRecord(row) {
     reviewing && actions(row),
     html("h2", {}, heading(row, record), " ", badge(row[REVIEW]), row[CONFLICT] > 0 && badge("conflict")),
     paperLine(paper), facts(row, record),
-    record.steps && recipeGraph(record),
-    html("h3", {}, "Source"), passages(record, detail),
+    html("div", { class: record.steps && "beside" },
+      record.steps && html("div", {}, html("h3", {}, "Graph"), recipeGraph(record)),
+      html("div", {}, html("h3", {}, "Source"), passages(record, detail))),
     quoted("Stated again", repeats), quoted("In conflict with", rivals),
     links("The same sample", others.filter((x) => x[FACT] == null || paper.rows[x[FACT]] === x && x[FACT] !== row[FACT])));
   $("detail").scrollTop = 0;

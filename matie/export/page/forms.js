@@ -30,7 +30,7 @@ const FIELDS = {
       field("Property", menu("property", names.map((name) => [name, spaced(name)]), record.property)),
       field("Material", line("material", record.material)),
       field("Composition", menu("composition_id", [["", "none"], ...compositions], record.composition_id)),
-      field("Conditions, one a line", pairLines("conditions", record.conditions, "temperature = 298", 1)),
+      field("Conditions, one a line (K, nm, Hz)", pairLines("conditions", record.conditions, "temperature = 298", 1)),
     ];
   },
   compositions: (record) => [

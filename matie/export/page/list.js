@@ -27,10 +27,10 @@ function columns() {
   const content = (title) => [title, contentText, null, "wide"];
   if (view.tab === "properties") return [material, [...label("Property"), "medium"], ["Value", contentText, numeric], paper, score];
   if (view.tab === "compositions") return [material, content("Constituents"), [...label("Basis"), "tiny"], paper, score];
-  if (view.tab === "synthesis") return [material, content("Steps"), paper, score];
+  if (view.tab === "synthesis") return [material, ["Steps", contentText], paper, score];
   if (view.tab === "highlights") return [label("Screen"), content("Sentence"), paper, score];
-  const what = (row) => ({ properties: labelText(row), compositions: "composition", synthesis: "recipe" })[row[KIND]] ?? "sentence";
-  return [material, ["Record", what], ["Content", contentText, null, "medium"], paper, score];
+  const record = (row) => (row[KIND] === "properties" ? `${labelText(row)} ` : "") + contentText(row);
+  return [material, ["Record", record, null, "wide"], paper, score];
 }
 
 function matchingRows() {
@@ -88,6 +88,7 @@ function refilter(keep) {
 function openTab(tab) {
   Object.assign(view, { tab, sort: null });
   history.replaceState(null, "", `#${tab}`);
+  document.querySelector("main").classList.toggle("recipes", tab === "synthesis");
   $("search").hidden = tab === "audit";
   $("status").hidden = $("confidence").hidden = ["files", "audit"].includes(tab);
   $("property").hidden = !["properties", "plots"].includes(tab);

@@ -2,7 +2,7 @@
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (reviewing && editing()) return void (event.key === "Escape" && cancel());
+  if (opened.editing) return void (event.key === "Escape" && cancel());
   if (event.target.matches("input, select")) {
     return void (["Escape", "Enter"].includes(event.key) && event.target.blur());
   }
@@ -36,7 +36,7 @@ async function load() {
     addPapers(part, await loadPart("listing", part));
   }
   document.title = "matie";
-  const moved = view.items[view.at] !== first || (reviewing && editing());
+  const moved = view.items[view.at] !== first || opened.editing;
   if (settings.parts > 1) refilter(moved && view.items[view.at]);
 }
 

@@ -26,20 +26,27 @@ function judge(action) {
   const { paper, row } = opened;
   if (!row) return;
   send(paper, { action, id: row[ID] }).then(
-    () => opened.paper === paper && opened.row && !editing() && showRecord(opened.row),
+    () => opened.paper === paper && opened.row && !opened.editing && showRecord(opened.row),
     (error) => notify(`Not saved: ${error.message}`));
   if (action !== "undo" && row === view.items[view.at]) choose(view.at + 1);
 }
 
-const editing = () => $("detail").querySelector("form");
-const cancel = () => (opened.row ? showRecord(opened.row) : showPaper(opened.paper));
+
+function cancel() {
+  $("detail").querySelector("form")?.remove();
+  if (opened.row) showRecord(opened.row);
+  else showPaper(opened.paper);
+}
 
 /** `save` is given the fields' values, and may throw a message for the reviewer. */
 function recordForm(top, fields, save) {
   const error = html("p", { class: "error", role: "alert" });
+  let saving = false;
   const onsubmit = (event) => {
     event.preventDefault();
-    save(formValues(fields)).catch((fault) => (error.textContent = fault.message));
+    if (saving) return;
+    saving = true;
+    save(formValues(fields)).then(cancel, (fault) => ((error.textContent = fault.message), (saving = false)));
   };
   const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
   const form = html("form", { onsubmit, onkeydown }, top, fields, error,
@@ -51,15 +58,15 @@ function recordForm(top, fields, save) {
 async function edit() {
   const { paper, row } = opened;
   if (!row) return;
-  const mine = (opened = { paper, row });
+  const mine = (opened = { paper, row, editing: true });
   await sending;
   const detail = await detailOf(paper);
   if (opened !== mine) return;
   const record = detail.records.find((one) => one.id === row[ID]);
   const fields = html("div", { class: "fields" }, FIELDS[row[KIND]](record, paper));
-  const save = async (form) => (await send(paper, { action: "edit", id: row[ID], form }), showRecord(row));
+  const save = (form) => send(paper, { action: "edit", id: row[ID], form });
   show($("detail"), recordForm(html("h2", {}, heading(row, record)), fields, save), passages(record, detail));
-  editing().classList.toggle("long", row[KIND] === "synthesis");
+  $("detail").firstChild.classList.toggle("long", row[KIND] === "synthesis");
   fields.querySelector("input, textarea").select();
 }
 
@@ -91,7 +98,7 @@ function toggledCell(source, td, whole, several) {
 async function add() {
   const { paper, row } = opened;
   if (paper?.status !== "ok") return;
-  const mine = (opened = { paper, row });
+  const mine = (opened = { paper, row, editing: true });
   const whole = await ask(`document?name=${encodeURIComponent(paper.name)}`);
   if (opened !== mine) return;
   let source = null;
@@ -99,7 +106,7 @@ async function add() {
   const kinds = [["properties", "property"], ["compositions", "composition"], ["synthesis", "recipe"], ["highlights", "sentence"]];
   const drawFields = () => {
     show(fields, FIELDS[kind.value]({}, paper));
-    editing().classList.toggle("long", kind.value === "synthesis");
+    $("detail").firstChild.classList.toggle("long", kind.value === "synthesis");
   };
   const kind = html("select", { id: "kind", "aria-label": "Kind", onchange: drawFields }, options(kinds, row?.[KIND]));
   const cited = html("p", { class: "faint" }, "In the paper below, click the cells or select the words that state it.");
@@ -121,14 +128,14 @@ async function add() {
     const added = await send(paper, { action: "add", kind: kind.value, source, form });
     if (["all", added[KIND]].includes(view.tab)) view.items.splice(view.at, 0, added);
     drawList();
-    showRecord(added);
+    opened = { paper, row: added };
   };
   drawText();
   show($("detail"), recordForm([html("h2", {}, "Add a ", kind), cited], fields, save), text);
   drawFields();
 }
 
-const reporting = (action) => () => action().catch((error) => notify(error.message));
+const reporting = (action) => () => action().catch((error) => (notify(error.message), cancel()));
 const ACTIONS = {
   a: ["Accept", () => judge("accept")], r: ["Reject", () => judge("reject")], e: ["Edit", reporting(edit)],
   u: ["Undo", () => judge("undo")], n: ["Add a record", reporting(add)],

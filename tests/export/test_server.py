@@ -1,0 +1,34 @@
+import json
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+
+def test_only_the_review_page_can_read_or_change_anything(extracted):
+    record = extracted.lines("properties")[0]
+    body = json.dumps({"action": "reject", "document": record["document"], "id": record["id"]})
+    own = {"Content-Type": "application/json"}
+
+    with extracted.review() as address:
+        url = urlsplit(address)
+
+        def request(path, body=None, headers=own):
+            connection = HTTPConnection(url.hostname, url.port, timeout=30)
+            connection.request("POST" if body else "GET", path, body, headers)
+            with connection.getresponse() as response:
+                return response.status, response.headers, response.read()
+
+        status, headers, _ = request(f"{url.path}listing?part=0")
+        assert (url.hostname, status) == ("127.0.0.1", 200)
+        assert "Access-Control-Allow-Origin" not in headers
+        assert headers["Content-Security-Policy"] == "frame-ancestors 'none'"
+        for route, sent in (("listing?part=0", None), ("decide", body)):
+            assert request(f"/{route}", sent)[0] == 403
+            assert request(f"/wrong/{route}", sent)[0] == 403
+            for header in ({"Host": "other.invalid"}, {"Origin": "http://other.invalid"}):
+                assert request(url.path + route, sent, own | header)[0] == 403
+        assert request(f"{url.path}decide", body, {"Content-Type": "text/plain"})[0] == 400
+        assert request(f"{url.path}decide", "{")[0] == 400
+        assert request(f"{url.path}../matie.db")[0] == 404
+        assert "Another run of matie" in extracted.extract(status=2)
+
+    assert extracted.lines("corrections") == []

@@ -1,0 +1,42 @@
+from matie.core import DatasetReader
+
+
+def read(corpus, reader, name):
+    return DatasetReader.from_params(reader).read(corpus.out / f"exports/training/{name}.jsonl")
+
+
+def test_the_dataset_readers_take_the_corrections(extracted):
+    g1, g2 = extracted.lines("compositions")
+    *_, right, wrong = extracted.lines("properties")
+    for record in (g1, right, *extracted.lines("synthesis")):
+        extracted.decide("accept", record)
+    for record in (wrong, *extracted.lines("highlights")):
+        extracted.decide("reject", record)
+    extracted.run("export", "out", "--format", "training")
+    assert read(extracted, "discomat", "tables") == []  # G2 is not reviewed yet.
+    form = {"sample": "G2", "basis": "wt", "determination": "", "complete": True}
+    extracted.decide("edit", g2, form=form | {"constituents": "SiO2 = 60\nNa2O = 40"})
+
+    extracted.run("export", "out", "--format", "training")
+
+    (paper,) = read(extracted, "discomat", "tables")
+    (table,) = paper.gold
+    assert paper.document.title == "Soda glasses"
+    assert (table.type, table.lines) == ("MCC-CI", ((0, 1, 1), (0, 2, 2, 0)))
+    assert table.ids == ((0, 0, 0), (1, 0, 0, 0))
+    assert table.edges == tuple(((r, c), (0, c)) for r in (1, 2) for c in (1, 2))
+    assert [(m.sample, m.basis) for m in table.materials] == [("G1", "mol"), ("G2", "wt")]
+
+    (paper,) = read(extracted, "property_sentences", "sentences")
+    (statement,), ((block, start, end),) = paper.gold.statements, paper.gold.not_values
+    text = paper.document.blocks[block].text
+    assert (text[slice(*statement.value)], statement.materials[0].text) == ("2.54 g/cm3", "G1")
+    assert text[start:end] == "2.9 g/cm3"
+
+    (sentence,) = read(extracted, "standoff_jsonl", "synthesis")
+    text = sentence.document.blocks[0].text
+    assert [text[start:end] for _, start, end in sentence.gold.spans] == ["sand", "melted"]
+    assert len(sentence.gold.links) == 1
+
+    (sentence,) = read(extracted, "screening_sentences", "screen_soft")
+    assert sentence.gold == [{"selected": False}]

@@ -1,0 +1,21 @@
+import json
+
+from corpus_kit import jats
+
+import matie
+
+
+def test_python_and_the_command_line_agree_with_the_shipped_models(corpus, monkeypatch):
+    paper = jats("The band gap of ZnO is 3.37 eV.", doi="10.1000/1")
+    corpus.write("a.xml", paper)
+    corpus.write("copy of a.xml", paper + "\n")
+    corpus.write("empty.txt", "")
+    monkeypatch.chdir(corpus.root)
+
+    corpus.run("extract", "papers", "--out", "out", status=1)
+    found = json.loads(matie.extract("papers").model_dump_json())
+
+    assert [row["status"] for row in found["documents"]] == ["ok", "skipped", "failed"]
+    assert ("ZnO", 3.37) in [(fact["material"], fact["value"]) for fact in found["facts"]]
+    assert [row["sample"] for row in found["compositions"]] == ["G1", "G2"]
+    assert found == {name: corpus.lines(name) for name in found}
