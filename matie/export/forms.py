@@ -14,7 +14,7 @@ from matie.store.statements import Json
 #: How far from 100 a whole composition may add up, as analyses do.
 TOTAL_SLACK = 15
 
-_STEP_UNITS = {"temperature": "K", "time": "s", "atmosphere": None}
+_STEP_UNITS = {"temperature": "K", "time": "h", "atmosphere": None}
 
 
 def filled(kind: str, old: Json, form: Mapping[str, Any], properties: Catalogue) -> Json:

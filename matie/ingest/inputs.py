@@ -1,6 +1,7 @@
 """From paths to documents: folders, ZIP archives, and what goes wrong with one file."""
 
 import hashlib
+import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -11,18 +12,13 @@ from pathlib import Path, PurePosixPath
 from matie.ingest import limits
 from matie.ingest.archives import open_zip, read_member
 from matie.ingest.reader import DocumentReader, ReadError
-from matie.schema import Document, InputReport, Records
+from matie.schema import Document, InputReport
 
 Outcome = tuple[InputReport, Document | None]
 
-#: The file by which `extract` knows a folder that it wrote, and what it writes there.
+#: The file in which matie lists what it wrote to a folder, besides the database.
 OUTPUT_MARKER = ".matie-output"
-_OUTPUT_FILES = frozenset(
-    {"materials.csv", "synthesis.dot", "report.html", "report_files", "exports"}
-    | {f"matie.db{suffix}" for suffix in ("", "-wal", "-shm", "-journal")}
-    | {f"{kind}.jsonl" for kind in ("documents", "samples", "facts", "corrections")}
-    | {f"{kind}.jsonl" for kind in Records.model_fields}
-)
+_DATABASE = tuple(f"matie.db{suffix}" for suffix in ("", "-wal", "-shm", "-journal"))
 _HIDDEN = re.compile(r"\.(?!\.?$)|~\$|__MACOSX$")
 
 
@@ -133,9 +129,16 @@ def _walk(root: str, seen: set[str], excluded: str | None) -> Iterator[str | Inp
             yield _failure(_printable(path), None, error)
             continue
         if OUTPUT_MARKER in names:
-            names -= _OUTPUT_FILES
+            seen.update(str(Path(real, name)) for name in _written(Path(real)))
         visible = (name for name in sorted(names, reverse=True) if not _HIDDEN.match(name))
         stack += (os.path.join(path, name) for name in visible)  # noqa: PTH118 (keeps "./")
+
+
+def _written(folder: Path) -> list[str]:
+    try:
+        return [*_DATABASE, *json.loads((folder / OUTPUT_MARKER).read_bytes())["files"]]
+    except (OSError, ValueError, LookupError):
+        return [*_DATABASE]
 
 
 def _printable(path: str | Path) -> str:

@@ -53,7 +53,7 @@ def _each_paper_once(results: Sequence[Result]) -> list[Result]:
     papers = defaultdict(list)
     for result in results:
         if result.document:
-            papers[paper_key(result.report)].append(Copy(result.report, result.document))
+            papers[paper_key(result.report)].append(Copy(result.report, result.document.model_copy))
     duplicates = {
         report.document: Result(report)
         for copies in papers.values()

@@ -17,7 +17,7 @@ from typing import Any
 from matie.config import ConfigError
 from matie.ingest import RawInput
 from matie.pipeline.plan import Plan
-from matie.pipeline.worker import Worker
+from matie.pipeline.worker import Worker, given_up
 from matie.store.rows import Entry
 
 logger = logging.getLogger(__name__)
@@ -80,8 +80,8 @@ def _entries(
         raw = flying.pop(future)
         try:
             yield future.result()
-        except distributed.KilledWorker:  # Jobs end and machines fail: no fault of the paper.
-            submit(raw)
+        except distributed.KilledWorker:  # The scheduler has tried it on several workers.
+            yield given_up(raw, "Each Dask worker that took the paper died.")
         future.release()
 
 

@@ -95,7 +95,9 @@ class Worker:
 
     def _overdue(self) -> Entry:
         self.close()
-        return self._failed(f"Stopped after {self.plan.timeout:g} s. --timeout allows longer.")
+        return given_up(
+            self._raw, f"Stopped after {self.plan.timeout:g} s. --timeout allows longer."
+        )
 
     def _crashed(self) -> Entry | None:
         loaded, late = self._loaded, time.monotonic() >= self.deadline
@@ -108,12 +110,12 @@ class Worker:
             return None
         if not loaded:
             raise OSError("A worker died while loading the models. Try fewer --workers.")
-        return self._failed("The paper crashed its worker, or ran it out of memory.")
+        return given_up(self._raw, "The paper crashed its worker, or ran it out of memory.")
 
-    def _failed(self, reason: str) -> Entry:
-        raw = self._raw
-        report = InputReport(document=raw.name, sha256=raw.sha256, status="failed", reason=reason)
-        return Entry(report, lasting=False)
+
+def given_up(raw: RawInput, reason: str) -> Entry:
+    report = InputReport(document=raw.name, sha256=raw.sha256, status="failed", reason=reason)
+    return Entry(report, lasting=False)
 
 
 def process_paper(pipeline: Pipeline, raw: RawInput) -> Entry:

@@ -6,8 +6,15 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from matie.schema import CompositionRecord, Document, Frozen, HighlightRecord, Record, Records
-from matie.schema import Source as Place
+from matie.schema import (
+    CompositionRecord,
+    Document,
+    Frozen,
+    HighlightRecord,
+    Record,
+    Records,
+    Source,
+)
 from matie.store import anchors
 from matie.store.statements import KINDS, Json, digest, gist, overlap, relinked, statement
 
@@ -19,7 +26,7 @@ class Link(Frozen):
 
     id: str
     statement: str
-    source: Place
+    source: Source
     anchor: tuple[str, ...]
 
 
@@ -172,11 +179,14 @@ def _place(correction: Correction, document: Document) -> _Placed | None:
     if (shift := anchors.find(record.source, correction.anchor, document)) is None:
         return None
     fields = anchors.moved(record.model_dump(), shift, document)
+    if correction.document != document.path:
+        fields |= {"id": digest(record.id, document.path), "document": document.path}
     try:
-        record = cls.model_validate(fields | {"id": "", "document": document.path})
+        record = cls.model_validate(fields)
     except ValidationError:  # A part of a recipe is no longer in the text.
         return None
-    return _Placed(correction, record, (correction.original and cls(**correction.original)) or None)
+    original = cls.model_validate(correction.original) if correction.original else None
+    return _Placed(correction, record, original)
 
 
 def _with_links(items: list[Item], document: Document) -> list[Item]:

@@ -1,9 +1,8 @@
 """Tells which files with one DOI are the same paper, and which of them to count."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import PurePosixPath
 
 from matie.schema import Document, InputReport
@@ -12,6 +11,8 @@ from matie.schema import Document, InputReport
 PREFERRED = (".xml", ".nxml", ".html", ".htm", ".xhtml", ".docx", ".md", ".markdown", ".pdf")
 #: The least share of the shorter file's runs of three words that the longer one has too.
 SHARED_TEXT = 0.3
+#: A DOI that more different papers than this bear is a placeholder.
+MOST_COMPARED = 50
 
 _SUPPLEMENT = re.compile(r"(?i)supplement|supporting (?:info|mat)")
 
@@ -23,28 +24,33 @@ def paper_key(report: InputReport) -> str | None:
     return report.doi.strip().lower() if report.doi else report.sha256
 
 
-@dataclass
+@dataclass(frozen=True)
 class Copy:
-    """One of the files that have a `paper_key`."""
+    """One of the files that have a `paper_key`. Its text is loaded only while it is compared."""
 
     report: InputReport
-    document: Document
+    load: Callable[[], Document]
     reviewed: bool = False
 
-    @cached_property
-    def words(self) -> list[str]:
-        texts = [block.text for block in self.document.blocks]
-        texts += (" ".join(row) for table in self.document.tables for row in table.cells)
-        return re.findall(r"\w+", " ".join(texts).lower())
 
-    @cached_property
-    def phrases(self) -> set[tuple[str, str, str]]:
-        return set(zip(self.words, self.words[1:], self.words[2:], strict=False))
+class _Text:
+    def __init__(self, copy: Copy) -> None:
+        self.report, document = copy.report, copy.load()
+        words = re.findall(r"\w+", _plain(document).lower())
+        self.phrases = set(map(hash, zip(words, words[1:], words[2:], strict=False)))
+        self.title = re.sub(r"\W", "", self.report.title or "").lower()
+        opening = (block.text[:200] for block in document.blocks[:3])
+        name = PurePosixPath(self.report.document).name
+        self.is_supplement = any(map(_SUPPLEMENT.search, (name, *opening)))
 
-    @property
-    def is_supplement(self) -> bool:
-        opening = (block.text[:200] for block in self.document.blocks[:3])
-        return any(map(_SUPPLEMENT.search, (PurePosixPath(self.report.document).name, *opening)))
+    def is_same_paper(self, other: "_Text") -> bool:
+        shorter = min(len(self.phrases), len(other.phrases))
+        shared = len(self.phrases & other.phrases) / max(shorter, 1)
+        if self.report.sha256 == other.report.sha256:
+            return True
+        if self.is_supplement != other.is_supplement:
+            return shared >= 2 * SHARED_TEXT
+        return shared >= SHARED_TEXT or ("" != self.title == other.title and not self.is_supplement)
 
 
 def settle(copies: Sequence[Copy]) -> Iterator[tuple[InputReport, str | None]]:
@@ -53,31 +59,27 @@ def settle(copies: Sequence[Copy]) -> Iterator[tuple[InputReport, str | None]]:
     A supplement bears its paper's DOI, so a DOI alone does not make a duplicate. The copy that
     counts is one that was reviewed, then one with most of the text, then the best format.
     """
-    longest = max(len(copy.words) for copy in copies)
+    sizes = {copy.report.document: len(_plain(copy.load())) for copy in copies}
+    longest = max(sizes.values())
 
     def rank(copy: Copy) -> tuple[bool, bool, int, int, str]:
         name = copy.report.document
         suffix = PurePosixPath(name).suffix.lower()
         format_rank = PREFERRED.index(suffix) if suffix in PREFERRED else len(PREFERRED)
-        return not copy.reviewed, 2 * len(copy.words) < longest, format_rank, len(name), name
+        return not copy.reviewed, 2 * sizes[name] < longest, format_rank, len(name), name
 
-    counted: list[Copy] = []
-    for copy in sorted(copies, key=rank):
-        if original := next((other for other in counted if _same_paper(copy, other)), None):
+    counted: list[_Text] = []
+    for text in map(_Text, sorted(copies, key=rank)):
+        if original := next(filter(text.is_same_paper, counted), None):
             name = original.report.document
-            why = f"DOI {copy.report.doi}" if copy.report.doi else "the same bytes"
+            why = f"DOI {text.report.doi}" if text.report.doi else "the same bytes"
             update = {"status": "skipped", "reason": f"The same paper as {name} ({why})."}
-            yield copy.report.model_copy(update=update), name
+            yield text.report.model_copy(update=update), name
         else:
-            counted.append(copy)
-            yield copy.report, None
+            counted += [text][: MOST_COMPARED - len(counted)]
+            yield text.report, None
 
 
-def _same_paper(a: Copy, b: Copy) -> bool:
-    if a.report.sha256 == b.report.sha256:
-        return True
-    shared = len(a.phrases & b.phrases) / max(min(len(a.phrases), len(b.phrases)), 1)
-    if a.is_supplement != b.is_supplement:
-        return shared >= 0.8
-    titles = [re.sub(r"\W", "", copy.report.title or "").lower() for copy in (a, b)]
-    return shared >= SHARED_TEXT or ("" != titles[0] == titles[1] and not a.is_supplement)
+def _plain(document: Document) -> str:
+    rows = (" ".join(row) for table in document.tables for row in table.cells)
+    return " ".join([*(block.text for block in document.blocks), *rows])

@@ -1,8 +1,9 @@
 """Brings the database in line with a run's inputs, one commit per paper."""
 
+from functools import partial
 from pathlib import PurePosixPath
 
-from matie.schema import InputReport
+from matie.schema import Document, InputReport
 from matie.store.database import REPORT_COLUMNS, Store
 from matie.store.duplicates import Copy, paper_key, settle
 from matie.store.rows import Entry, Rows
@@ -120,6 +121,11 @@ class Update:
             store.put_rows(document_id, rows)
         store.set_meta("finished", 0)
 
+    def _document(self, name: str) -> Document:
+        paper = self._store.paper(name)
+        assert paper
+        return paper.document
+
     def _unsettle(self, name: str) -> None:
         self._store.execute(
             "UPDATE documents SET compared = 0"
@@ -138,8 +144,9 @@ class Update:
                 store.execute("SELECT name, duplicate_of FROM documents WHERE paper = ?", group)
             )
             copies = [
-                Copy(paper.report, paper.document, bool(paper.corrections))
-                for paper in filter(None, map(store.paper, before))
+                Copy(paper.report, partial(self._document, name), bool(paper.corrections))
+                for name in before
+                if (paper := store.paper(name))
             ]
             for report, original in settle(copies):
                 name = report.document

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 
@@ -40,7 +41,8 @@ def test_a_mixed_folder(tmp_path, zipped):
 
 
 def test_output_is_never_input(tmp_path):
-    write(tmp_path, {"a.txt": "Text.", "out/b.txt": "Text."} | dict.fromkeys((MARKER, *FILES), "x"))
+    write(tmp_path, {"a.txt": "Text.", "out/b.txt": "Text."} | dict.fromkeys(FILES, "x"))
+    write(tmp_path, {MARKER: json.dumps({"files": dict.fromkeys(FILES)})})
 
     assert outcomes(tmp_path, exclude=tmp_path / "out") == [("a.txt", "ok")]
     assert outcomes(tmp_path, exclude=tmp_path) == [("a.txt", "ok"), ("out/b.txt", "ok")]

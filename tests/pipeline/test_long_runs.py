@@ -175,10 +175,12 @@ def test_output_beside_the_papers_is_never_read(corpus):
     corpus.out = corpus.root / "papers"
     corpus.extract(out="papers")
     corpus.run("export", "papers", "--amounts", "wt")
+    corpus.write("exports/mine.xml", jats("Mine."))
 
     corpus.extract(out="papers")
 
-    assert [row["document"] for row in corpus.lines("documents")] == ["papers/a.xml"]
+    names = [row["document"] for row in corpus.lines("documents")]
+    assert names == ["papers/a.xml", "papers/exports/mine.xml"]
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")

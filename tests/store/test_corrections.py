@@ -94,6 +94,21 @@ def test_corrections_follow_text_that_moved_and_wait_for_text_that_changed(corre
     assert ("G2", 2.66, 0.8, 60) in state(corrected)
 
 
+def test_an_added_record_keeps_its_id_when_edited(corrected):
+    corrected.run("export", "out")
+    added = corrected.lines("properties")[-1]
+    form = DENSITY | {"property": added["property"], "printed": "106 °C"}
+
+    corrected.decide("edit", added, form=form)
+    corrected.run("export", "out")
+
+    assert corrected.lines("properties")[-1] == added | {
+        "printed": "106 °C",
+        "value": 379.15,
+        "material": "G2",
+    }
+
+
 def test_corrections_outlive_the_database(corrected):
     corrected.run("export", "out")
     before = corrected.exports()
