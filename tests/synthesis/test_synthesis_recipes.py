@@ -93,7 +93,7 @@ def test_a_whole_recipe():
             "at {800 °C|T0} for {2 h|h0} and at {900 °C|T0} for {5 h|h0}",
             [(1073.15, 2), (1173.15, 5)],
         ),
-        ("from {300 K|T0} to {900 K|T0}", [(900, None)]),
+        ("from {room temperature|T0} to {900 K|T0}", [(900, None)]),
         ("at {800|T0}, 850 or 900 °C for {30 min|h0}", [(None, 0.5)]),
         ("at {7000C|T0} {three times|h0}", [(None, None)]),
         ("at {room temperature|T0} for {90 min|T0}", [(None, 1.5)]),

@@ -10,7 +10,8 @@ _GENERIC = re.compile(
     r"|charge|chemical|component|composite|composition|compound|constituent|content|crystal|dis[ck]"
     r"|dispersion|dried|each|element|fib(?:re|er)|filtrate|film|final|foil|form|gel|glass|green|high"
     r"|ingot|ingredient|initial|it|layer|liquid|mass|material|melt|metal|mix|mixed|mixture|monomer"
-    r"|(?:nano)?particle|obtained|of|oxide|paste|pellet|phase|piece|plate|polycrystal(?:line)?|powder"
+    r"|(?:nano)?particle|np|obtained|of|oxide|paste|pellet|phase|piece|plate|polycrystal(?:line)?"
+    r"|powder"
     r"|precipitate|precursor|prepared|product|purity|raw|reactant|reaction|reagent|residue"
     r"|result(?:ant|ing)|ribbon|rod|salt|sample|sheet|single|slurry|sol|solid|solution|solvent|source"
     r"|specimen|starting|structure|substance|substrate|suspension|system|target|that|the|them|these"
@@ -24,6 +25,7 @@ _SOLVENT = re.compile(
 LABEL = re.compile(r"\b(?i:solution|suspension|mixture|sol) (?:[A-D]|II?I?|[1-4](?![\d.]))\b")
 
 _RUN = re.compile(r"(?:[\w·′'+-]|[.,](?=\d)|,(?=[A-Z]['′]?-)|[(\[][^\s()\[\]%]{1,24}[)\]])+")
+_ASIDE = re.compile(r"\([^()]*\)")
 _SECOND_WORD = (
     r"(?!(?:substr|precipit|intermedi|filtr|evapor|provi|compos|[io][nu]t?s|besi|elimin|separ|gener"
     r"|facilit|indic|promo|cre|pl|st|r|sl|s)(?:ate|ide|ite)\b)"
@@ -54,12 +56,14 @@ def whole_name(text: str, start: int, end: int) -> tuple[int, int]:
     offset = max(start - 100, 0)
     near = fold(text[offset : end + 100])
     start, end = start - offset, end - offset
-    if near.count("(", start, end) > near.count(")", start, end) and " (" in near[start:end]:
-        end = near.rindex(" (", start, end)
+    if near.count("(", start, end) > near.count(")", start, end):
+        cut = near.rfind(" (", start, end)
+        end = cut if cut > 0 else end + near.startswith(")", end)
     for run in _RUN.finditer(near):
         is_modifier = re.search(r"-(?:based|doped|coated|filled|rich|free)$", run[0])
+        aside = bool(_ASIDE.fullmatch(run[0]))
         if run.start() < end and start < run.end() and not is_modifier:
-            start, end = min(start, run.start()), max(end, run.end())
+            start, end = min(start, run.start() + aside), max(end, run.end() - aside)
     if not is_generic(near[start:end]) or near[start:end] in ("oxide", "carbonate"):
         if near[start + 1 : end].islower() and (more := _GOES_ON.match(near, end)):
             end = more.end()
