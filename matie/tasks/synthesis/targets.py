@@ -1,0 +1,71 @@
+"""A procedure's product where its sentences name none, and the product's composition."""
+
+import re
+from collections.abc import Sequence
+
+from matie.chemistry.composition import find_expressions, parse_composition
+from matie.schema import Block, CompositionRecord, Document, TextSource
+from matie.schema.synthesis import Stated, SynthesisMaterial
+from matie.tasks.synthesis.names import is_generic, name_key
+from matie.tasks.synthesis.words import Words, elements_of
+
+_HEADING = re.compile(
+    r"(?:synthesis|preparation|fabrication|growth) of (?:the )?"
+    r"(.+?)(?: (?:and|via|by|using|with|from) .*|\.)?$",
+    re.I,
+)
+
+
+def implied_target(
+    document: Document, first: Block, precursors: Sequence[SynthesisMaterial]
+) -> Stated | None:
+    """The X of a heading "Synthesis of X", or the title's formula if the precursors give it."""
+    heading = next(
+        (b for b in reversed(document.blocks[: first.index]) if b.kind == "heading"), None
+    )
+    if heading and (match := _HEADING.search(heading.text[:300])) and not is_generic(match[1]):
+        return Stated(text=match[1], source=document.cite(heading.index, *match.span(1)))
+    metals = _metals(" ".join(precursor.name for precursor in precursors))
+    fitting = [
+        document.cite(block.index, found.start, found.end)
+        for block in document.blocks[:3]
+        if block.kind == "title" and len(metals) > 1
+        for found in find_expressions(block.text)
+        if _metals(block.text[found.start : found.end]) == metals
+    ]
+    return Stated(text=fitting[0].quote, source=fitting[0]) if len(fitting) == 1 else None
+
+
+def _metals(text: str) -> set[str]:
+    return {e for word in Words.of(text).forms for e in elements_of(word)} - {"O", "C", "H", "N"}
+
+
+def linked(target: SynthesisMaterial, found: Sequence[CompositionRecord]) -> SynthesisMaterial:
+    """Links by place, by sample name or by make-up, and only if that leaves one composition."""
+    expression = parse_composition(target.name)
+    amounts = expression.amounts() if expression else None
+    tests = (
+        lambda c: _overlaps(c.source, target.source),
+        lambda c: c.sample and name_key(c.sample) == name_key(target.name),
+        lambda c: amounts and _agree(c.constituents, amounts),
+    )
+    for test in tests:
+        if matches := [composition for composition in found if test(composition)]:
+            matches = [c for c in matches if c.determination != "analysed"] or matches
+            alike = all(
+                (c.sample, c.basis) == (matches[0].sample, matches[0].basis)
+                and _agree(c.constituents, matches[0].constituents)
+                for c in matches
+            )
+            return target.model_copy(update={"composition_id": matches[0].id if alike else None})
+    return target
+
+
+def _overlaps(source: object, other: TextSource) -> bool:
+    if not isinstance(source, TextSource) or source.block != other.block:
+        return False
+    return source.start < other.end and other.start < source.end
+
+
+def _agree(first: dict[str, float], second: dict[str, float]) -> bool:
+    return first.keys() == second.keys() and all(abs(first[k] - second[k]) < 0.011 for k in first)
