@@ -122,11 +122,8 @@ class OutputFolder:
     def _marker(self) -> dict[str, Any]:
         try:
             return dict(json.loads((self.path / MARKER).read_bytes()))
-        except FileNotFoundError:
+        except (FileNotFoundError, ValueError):
             return {"stamp": None, "files": {}}
-        except ValueError:  # TEMPORARY
-            there = [self.path / n for n in FILES if (self.path / n).exists()]
-            return {"stamp": None, "files": {p.name: [[*_stat(p), ""]] for p in there}}
 
     def _write_marker(self, files: dict[str, Any], stamp: str | None) -> None:
         with replacing(self.path / MARKER) as scratch:

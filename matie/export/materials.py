@@ -16,7 +16,7 @@ from matie.export.amounts import Amounts, converted, formula
 from matie.store.database import Store
 
 LEADING = (
-    *("document", "doi", "sample", "treatment", "basis", "determination"),
+    *("document", "doi", "sample", "treatment", "basis", "determination", "complete"),
     *("sample_id", "composition_id", "composition"),
 )
 TRAILING = ("recipe", "conflicts")
@@ -28,6 +28,7 @@ CONDITION_UNITS = {
     "wavelength": "nm",
     "frequency": "Hz",
     "load": "N",
+    "pressure": "GPa",
 }
 
 #: Where a spreadsheet may start a cell, whichever separator its locale expects.
@@ -119,16 +120,20 @@ def _rows(store: Store, amounts: Amounts) -> Iterator[tuple[Row, dict[str, float
         basis, parts = converted(
             sample["constituents"], sample["basis"], sample["complete"], amounts
         )
-        listed = ", ".join(f"{name} {x:.10g}" for name, x in parts.items())
+        listed = [f"{name} {x:.10g}" for name, x in parts.items()]
+        if basis == sample["basis"] and parts == sample["constituents"]:
+            bounds = sample["bounds"].items()
+            listed += (f"{name} {_Value(None, x['min'], x['max'], {})}" for name, x in bounds)
         row = {
             "document": sample["document"],
             "doi": doi,
             "sample": sample["name"],
             "basis": basis,
             "determination": sample["determination"],
+            "complete": sample["complete"],
             "sample_id": sample["id"],
             "composition_id": sample["composition_id"],
-            "composition": (formula(parts) if amounts == "elements" else listed) or None,
+            "composition": (formula(parts) if amounts == "elements" else ", ".join(listed)) or None,
             "recipe": " | ".join(sample["recipes"]) or None,
             "conflicts": ", ".join(sample["conflicts"]) or None,
         }

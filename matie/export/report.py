@@ -45,7 +45,7 @@ def write_report(store: Store, stage: Stage) -> None:
     first, count = next(parts), 1
     for texts in parts:
         for name, text in zip(("listing", "detail"), texts, strict=True):
-            script = f'matiePart("{name}", {count}, {text});\n'
+            script = f'matiePart("{name}", {count}, JSON.parse({to_json(text)}));\n'
             stage(f"report_files/{name}-{count}.js").write_bytes(script.encode())
         count += 1
     settings = {"parts": count, "audit": audit_figures(store)}

@@ -42,8 +42,7 @@ class ReviewServer(ThreadingHTTPServer):
         super().__init__((HOST, port), _Handler)
         self.folder = folder
         self.token = secrets.token_urlsafe(24)
-        self.address = f"{HOST}:{self.server_address[1]}"
-        self.url = f"http://{self.address}/{self.token}/"
+        self.url = f"http://{HOST}:{self.server_address[1]}/{self.token}/"
         self.changed = threading.Event()
         self.writing = threading.Lock()
 
@@ -62,7 +61,7 @@ class _Handler(BaseHTTPRequestHandler):
         with Store.open(self.server.folder) as store:
             if route == "":
                 self._send(HTTPStatus.OK, _page(store), "text/html")
-            elif route == "listing" and query.get("part", "").isdecimal() and len(self.path) < 99:
+            elif route == "listing" and query.get("part", "").isdecimal():
                 start = int(query["part"][:9]) * PAPERS_PER_PART
                 found = papers(
                     store, "position BETWEEN ? AND ?", start, start + PAPERS_PER_PART - 1
@@ -107,12 +106,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _route(self) -> str | None:
         """What follows the token. Refuses the request, and gives None, unless it is our page's."""
-        address = self.server.address
         token, slash, route = self.path.partition("?")[0][1:].partition("/")
         # An SSH tunnel may change the port, so only the name is checked.
         host = self.headers.get("Host", "")
         if (
-            host.partition(":")[0] in (address.partition(":")[0], "localhost")
+            host.partition(":")[0] in (HOST, "localhost")
             and self.headers.get("Origin", f"http://{host}") == f"http://{host}"
             and secrets.compare_digest(token.encode(), self.server.token.encode())
             and slash

@@ -39,6 +39,7 @@ def run_on_cluster(
         import distributed
     except ModuleNotFoundError:
         raise ConfigError("--scheduler needs the cluster extra: pip install '.[cluster]'") from None
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # We say what went wrong.
     try:
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -7,7 +7,6 @@ from typing import Any
 
 from matie.config import Registrable, apply_overrides, load_config
 from matie.core import Extractor, Paper
-from matie.core.archive import PRETRAINED
 from matie.core.extractor import ArchiveExtractor
 from matie.ingest import RawInput, read_input
 from matie.schema import Document, InputReport, PropertyDefinition, Records
@@ -39,11 +38,7 @@ class Pipeline(Registrable):
         self._properties = tuple(properties)
         check_properties(properties)
         if extractors is None:
-            extractors = [
-                ArchiveExtractor(archive=f"pretrained:{name}")
-                for name in SHIPPED
-                if (PRETRAINED / f"{name}.tar.gz").exists()
-            ]
+            extractors = [ArchiveExtractor(archive=f"pretrained:{name}") for name in SHIPPED]
         self._extractors = extractors
 
     @classmethod

@@ -1,7 +1,7 @@
 """What the report shows of one paper. `export/page/data.js` reads both parts."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from matie.schema import (
@@ -19,27 +19,33 @@ from matie.store.samples import Sample, recipe_text
 from matie.store.statements import to_json
 
 
-def listing(
-    items: Sequence[Item],
-    samples: Sequence[Sample],
-    facts: Sequence[Fact],
-    sample_of: Mapping[str, str | None],
-) -> str:
+def listing(items: Sequence[Item], samples: Sequence[Sample], facts: Sequence[Fact]) -> str:
     """A short row for each record, enough to search, sort and plot.
 
     A row is: id, kind, confidence, review, conflict, sample, fact, material, label, content.
-    `sample` numbers the paper's samples, and `fact` is the row that stands for the record's fact.
+    `sample` numbers the paper's samples, and is a list for a recipe. `fact` is the row that
+    stands for the record's fact.
     """
     position = {item.record.id: index for index, item in enumerate(items)}
     number: dict[str | None, int] = {sample.id: index for index, sample in enumerate(samples)}
+    owners: dict[str, Any] = {r: number.get(f.sample_id) for f in facts for r in f.record_ids}
+    for index, sample in enumerate(samples):
+        owners |= dict.fromkeys(sample.composition_ids, index)
+        for recipe in sample.synthesis_ids:
+            owners.setdefault(recipe, []).append(index)
     first = {record_id: position[f.record_ids[0]] for f in facts for record_id in f.record_ids}
     conflicts = {record_id for f in facts if f.conflicts_with for record_id in f.record_ids}
     conflicts |= {c for s in samples if "composition" in s.conflicts for c in s.composition_ids}
-    shown = {sample.id: position.get(sample.composition_id or "") for sample in samples}
+    shown = {
+        r: samples[number[f.sample_id]].composition_id
+        for f in facts
+        if f.sample_id
+        for r in f.record_ids
+    }
     rows = []
     for item in items:
-        record, sample = item.record, sample_of.get(item.record.id)
-        composition = getattr(record, "composition_id", None)
+        record = item.record
+        composition = getattr(record, "composition_id", None) or shown.get(record.id)
         rows.append(
             [
                 record.id,
@@ -47,9 +53,9 @@ def listing(
                 round((item.found or record).confidence, 3),
                 item.review,
                 int(record.id in conflicts),
-                number.get(sample),
+                owners.get(record.id),
                 first.get(record.id),
-                *_summary(record, position.get(composition or "", shown.get(sample or ""))),
+                *_summary(record, position.get(composition or "")),
             ]
         )
     return to_json(rows)

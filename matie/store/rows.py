@@ -66,7 +66,7 @@ def derive(document: Document, found: Records, corrections: Sequence[Correction]
         judged_by = f.confidence, bool(f.conflicts_with)
         rows["facts"].append((f.id, f.sample_id, *stated, *judged_by, f.model_dump_json()))
     if items:
-        listing = pages.listing(items, samples, facts, sample_of)
+        listing = pages.listing(items, samples, facts)
         rows["pages"] = [(listing, pages.detail(items, texts, document))]
     return rows
 

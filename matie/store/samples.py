@@ -8,6 +8,7 @@ from itertools import combinations
 
 from matie.schema import (
     Basis,
+    Bound,
     CellSource,
     CompositionRecord,
     Determination,
@@ -16,10 +17,11 @@ from matie.schema import (
     PropertyRecord,
     Record,
     Records,
+    Source,
     SynthesisRecord,
 )
 from matie.store.facts import Fact, gather_facts
-from matie.store.statements import digest
+from matie.store.statements import digest, overlap
 from matie.text.fold import fold
 
 #: Percentage points by which two printings of one composition may differ.
@@ -47,6 +49,7 @@ class Sample(Frozen):
     determination: Determination | None = None
     complete: bool | None = None
     constituents: dict[str, float]
+    bounds: dict[str, Bound]
     composition_ids: tuple[str, ...]
     synthesis_ids: tuple[str, ...]
     recipes: tuple[str, ...]
@@ -72,7 +75,10 @@ def link(records: Records, document: Document) -> tuple[list[Sample], list[Fact]
         owner = gatherer.owner(value.composition_id, value.material, value)
         (owner.properties if owner else unowned).append(value)
     for recipe in records.synthesis:
-        owners = [gatherer.owner(t.composition_id, t.name, recipe) for t in recipe.targets]
+        owners: list[_Draft | None] = [] if recipe.targets else [*gatherer.series(recipe.source)]
+        for target in recipe.targets:
+            series = [] if target.composition_id else gatherer.series(target.source)
+            owners += series or [gatherer.owner(target.composition_id, target.name, recipe)]
         for owner in filter(None, dict.fromkeys(owners)):
             owner.recipes.append(recipe)
 
@@ -137,6 +143,18 @@ class _Gatherer:
         draft = self._new(name)
         self._name(draft, name, record)
         return draft
+
+    def series(self, words: Source) -> list[_Draft]:
+        """The samples whose composition, or the template that it follows, is within `words`."""
+        return [
+            draft
+            for draft in self.drafts
+            if any(
+                overlap(cited, words) and any(name in cited.quote for name in record.constituents)
+                for record in draft.compositions
+                for cited in (record.source, *record.context)
+            )
+        ]
 
     def _new(self, name: str | None) -> _Draft:
         self.drafts.append(_Draft(name))
@@ -231,6 +249,7 @@ def _sample(sample_id: str, document: str, draft: _Draft, facts: Iterable[Fact])
         determination=shown and shown.determination,
         complete=shown and shown.complete,
         constituents=shown.constituents if shown else {},
+        bounds=shown.bounds if shown else {},
         composition_ids=tuple(record.id for record in draft.compositions),
         synthesis_ids=tuple(record.id for record in draft.recipes),
         recipes=tuple(map(recipe_text, draft.recipes)),

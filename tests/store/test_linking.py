@@ -1,6 +1,12 @@
 import pytest
 
-from matie.schema import CompositionRecord, DocumentBuilder, PropertyRecord, Records
+from matie.schema import (
+    CompositionRecord,
+    DocumentBuilder,
+    PropertyRecord,
+    Records,
+    SynthesisRecord,
+)
 from matie.store.samples import link
 
 builder = DocumentBuilder()
@@ -111,3 +117,16 @@ def test_a_value_never_stands_beside_another_samples_composition():
         (b.id, 1),
         (None, 1),
     ]
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_recipe_for_a_template_belongs_to_each_sample_that_follows_it(named):
+    template, basis = FIRST | {"quote": "xSiO2"}, FIRST | {"quote": "mol%"}
+    cited = (template, template, basis)
+    series = [composition(cell(0, n), f"G{n}", 60 + n, context=[c]) for n, c in enumerate(cited)]
+    target = {"node": "t", "name": "xSiO2", "source": template} if named else None
+    recipe = SynthesisRecord(**MADE, source=FIRST, target=target)
+
+    samples, _ = link(Records(compositions=series, synthesis=[recipe]), DOCUMENT)
+
+    assert [sample.synthesis_ids for sample in samples] == [(recipe.id,), (recipe.id,), ()]

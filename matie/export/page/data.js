@@ -24,7 +24,9 @@ function setRows(paper, rows) {
   tally(paper.rows, -1);
   const before = new Map(paper.rows.map((row) => [row[ID], row]));
   for (const row of rows) row.push(paper);
-  paper.rows = before.size ? rows.map((row) => Object.assign(before.get(row[ID]) ?? row, row)) : rows;
+  paper.rows = before.size
+    ? rows.map((row) => Object.assign(before.get(row[ID]) ?? row, row))
+    : rows;
   tally(paper.rows, 1);
 }
 
@@ -88,7 +90,11 @@ function valueText([value, min, max, unit], uncertainty) {
 function contentText(row) {
   if (row[KIND] === "properties") return valueText(row[CONTENT]);
   if (row[KIND] !== "compositions") return row[CONTENT];
-  return Object.entries(row[CONTENT]).map(([name, x]) => `${name} ${+x.toPrecision(4)}`).join(", ") || "only bounds";
+  return (
+    Object.entries(row[CONTENT])
+      .map(([name, x]) => `${name} ${+x.toPrecision(4)}`)
+      .join(", ") || "only bounds"
+  );
 }
 
 const labelText = (row) =>
@@ -96,8 +102,12 @@ const labelText = (row) =>
 
 /** Every word must be found, in the row or in its paper. */
 function searching(query) {
-  const escaped = (word) => word.replace(/[^\p{L}\p{N}]/gu, (c) => `\\u{${c.codePointAt(0).toString(16)}}`);
-  const words = query.split(/\s+/).filter(Boolean).map((word) => new RegExp(escaped(word), "iu"));
+  const escaped = (word) =>
+    word.replace(/[^\p{L}\p{N}]/gu, (c) => `\\u{${c.codePointAt(0).toString(16)}}`);
+  const words = query
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => new RegExp(escaped(word), "iu"));
   const inRow = (word, row) => {
     if (word.test(row[MATERIAL] ?? "") || word.test(row[LABEL] ?? "")) return true;
     if (typeof row[CONTENT] === "string") return word.test(row[CONTENT]);

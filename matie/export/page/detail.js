@@ -6,8 +6,13 @@ let opened = {};
 
 function paperLine(paper) {
   const href = `https://doi.org/${encodeURIComponent(paper.doi).replaceAll("%2F", "/")}`;
-  return html("p", { class: "faint" }, paper.title && [paper.title, " · "], paper.name,
-    paper.doi && [" · ", html("a", { href, rel: "noreferrer", target: "_blank" }, paper.doi)]);
+  return html(
+    "p",
+    { class: "faint" },
+    paper.title && [paper.title, " · "],
+    paper.name,
+    paper.doi && [" · ", html("a", { href, rel: "noreferrer", target: "_blank" }, paper.doi)],
+  );
 }
 
 function heading(row, record) {
@@ -22,12 +27,19 @@ function heading(row, record) {
 
 function facts(row, record) {
   const listed = (object, text = String) =>
-    Object.entries(object ?? {}).map(([key, x]) => `${spaced(key)} ${text(x, key)}`).join(", ");
-  const composition = row[KIND] === "properties" ? compositionOf(row) : row[KIND] === "compositions" && row;
+    Object.entries(object ?? {})
+      .map(([key, x]) => `${spaced(key)} ${text(x, key)}`)
+      .join(", ");
+  const composition =
+    row[KIND] === "properties" ? compositionOf(row) : row[KIND] === "compositions" && row;
   const entries = {
     Printed: record.printed,
-    Conditions: listed(record.conditions, (x, key) => `${x} ${settings.units[key.replace(/_m(in|ax)$/, "")] ?? ""}`.trim()),
-    Composition: composition && `${contentText(composition)} (${composition[LABEL] ? labelText(composition) : "basis not stated"})`,
+    Conditions: listed(record.conditions, (x, key) =>
+      `${x} ${settings.units[key.replace(/_m(in|ax)$/, "")] ?? ""}`.trim(),
+    ),
+    Composition:
+      composition &&
+      `${contentText(composition)} (${composition[LABEL] ? labelText(composition) : "basis not stated"})`,
     Determination: record.determination,
     Bounds: listed(record.bounds, ({ min, max }) => valueText([null, min, max])),
     Besides: listed(record.extras),
@@ -36,16 +48,34 @@ function facts(row, record) {
     Materials: record.materials?.join(", "),
     Confidence: `${record.confidence.toFixed(2)} by ${record.extractor}`,
   };
-  return html("dl", {}, Object.entries(entries).map(([name, text]) =>
-    text && [html("dt", {}, name), html("dd", {}, text)]));
+  return html(
+    "dl",
+    {},
+    Object.entries(entries).map(
+      ([name, text]) => text && [html("dt", {}, name), html("dd", {}, text)],
+    ),
+  );
 }
 
-function links(title, rows) {
-  return rows.length > 0 && [html("h3", {}, title), rows.slice(0, MOST_RELATED).map((row) =>
-    html("button", { class: "related", onclick: () => showRecord(row) },
-      row[KIND] === "compositions" ? `${contentText(row)} (${labelText(row)})`
-        : `${labelText(row) || "recipe"}: ${contentText(row)}`,
-      row[CONFLICT] > 0 && badge("conflict")))];
+function links(title, rows, named = true) {
+  return (
+    rows.length > 0 && [
+      html("h3", {}, title),
+      rows
+        .slice(0, MOST_RELATED)
+        .map((row) =>
+          html(
+            "button",
+            { class: "related", onclick: () => showRecord(row) },
+            named && row[MATERIAL] && `${row[MATERIAL]} · `,
+            row[KIND] === "compositions"
+              ? `${contentText(row)} (${labelText(row)})`
+              : `${labelText(row) || "recipe"}: ${contentText(row)}`,
+            row[CONFLICT] > 0 && badge("conflict"),
+          ),
+        ),
+    ]
+  );
 }
 
 async function showRecord(row) {
@@ -56,23 +86,49 @@ async function showRecord(row) {
   const recordOf = (one) => detail.records.find((record) => record.id === one[ID]);
   const record = recordOf(row);
   if (!record) return showPaper(paper);
-  const others = paper.rows.filter((x) => x !== row && x[SAMPLE] != null && x[SAMPLE] === row[SAMPLE]);
+  const samplesOf = (one) => [one[SAMPLE] ?? []].flat();
+  const samples = new Set(samplesOf(row));
+  const others = paper.rows.filter((x) => x !== row && samplesOf(x).some((n) => samples.has(n)));
   const repeats = others.filter((x) => x[FACT] != null && x[FACT] === row[FACT]);
-  const rivals = others.filter((x) =>
-    row[CONFLICT] && x[CONFLICT] && x[KIND] === row[KIND] && x[LABEL] === row[LABEL] && !repeats.includes(x));
+  const rivals = others.filter(
+    (x) =>
+      row[CONFLICT] &&
+      x[CONFLICT] &&
+      x[KIND] === row[KIND] &&
+      x[LABEL] === row[LABEL] &&
+      !repeats.includes(x),
+  );
+  const related = others.filter(
+    (x) => x[FACT] == null || (paper.rows[x[FACT]] === x && x[FACT] !== row[FACT]),
+  );
   const quoted = (title, rows) =>
     rows.slice(0, 3).map((x) => [html("h3", {}, title), passages(recordOf(x), detail)[0]]);
-  show($("detail"),
+  show(
+    $("detail"),
     reviewing && actions(row),
-    html("h2", {}, heading(row, record), " ", badge(row[REVIEW]), row[CONFLICT] > 0 && badge("conflict")),
-    paperLine(paper), facts(row, record),
-    html("div", { class: record.steps && "beside" },
+    html(
+      "h2",
+      {},
+      heading(row, record),
+      " ",
+      badge(row[REVIEW]),
+      row[CONFLICT] > 0 && badge("conflict"),
+    ),
+    paperLine(paper),
+    facts(row, record),
+    html(
+      "div",
+      { class: record.steps && "beside" },
       record.steps && html("div", {}, html("h3", {}, "Graph"), recipeGraph(record)),
-      html("div", {}, html("h3", {}, "Source"), passages(record, detail))),
-    quoted("Stated again", repeats), quoted("In conflict with", rivals),
-    links("The same sample", others.filter((x) => x[FACT] == null || paper.rows[x[FACT]] === x && x[FACT] !== row[FACT])));
+      html("div", {}, html("h3", {}, "Source"), passages(record, detail)),
+    ),
+    quoted("Stated again", repeats),
+    quoted("In conflict with", rivals),
+    links(samples.size > 1 ? "Its samples" : "The same sample", related, samples.size > 1),
+  );
   $("detail").scrollTop = 0;
-  for (const box of $("detail").querySelectorAll(".scroll")) centre(box, box.querySelector(".value"));
+  for (const box of $("detail").querySelectorAll(".scroll"))
+    centre(box, box.querySelector(".value"));
 }
 
 function centre(box, cell) {
@@ -84,11 +140,14 @@ function centre(box, cell) {
 
 function showPaper(paper) {
   opened = { paper };
-  show($("detail"),
+  show(
+    $("detail"),
     reviewing && paper.status === "ok" && actions(),
     html("h2", {}, paper.title ?? paper.name, " ", badge(paper.status)),
-    paperLine({ ...paper, title: null }), html("p", {}, paper.reason),
-    links(`${counted(paper.rows.length)} records`, paper.rows));
+    paperLine({ ...paper, title: null }),
+    html("p", {}, paper.reason),
+    links(`${counted(paper.rows.length)} records`, paper.rows),
+  );
 }
 
 function showNothing(hint) {

@@ -1,7 +1,8 @@
 // The fields of each kind of record. matie/export/forms.py reads what they hold.
 
 const field = (title, control) => html("label", {}, title, control);
-const line = (name, value, placeholder) => html("input", { name, value, placeholder, autocomplete: "off" });
+const line = (name, value, placeholder) =>
+  html("input", { name, value, placeholder, autocomplete: "off" });
 const menu = (name, pairs, chosen) => html("select", { name }, options(pairs, chosen ?? ""));
 
 function pairLines(name, object, placeholder, least) {
@@ -12,10 +13,26 @@ function pairLines(name, object, placeholder, least) {
 
 /** A row for each node, and always a blank one for the next. */
 function nodeRows(name, nodes, keys) {
-  const row = (node) => html("div", { "data-node": node.node ?? "" }, keys.map((key) =>
-    html("input", { "data-key": key, "aria-label": key, placeholder: key, value: node[key]?.text ?? node[key] })));
+  const row = (node) =>
+    html(
+      "div",
+      { "data-node": node.node ?? "" },
+      keys.map((key) =>
+        html("input", {
+          "data-key": key,
+          "aria-label": key,
+          placeholder: key,
+          value: node[key]?.text ?? node[key],
+        }),
+      ),
+    );
   const oninput = () => group.lastChild.firstChild.value && group.append(row({}));
-  const group = html("fieldset", { name, oninput }, html("h3", {}, name), [...nodes, {}].map(row));
+  const group = html(
+    "fieldset",
+    { name, oninput },
+    html("h3", {}, `${name} (clear the ${keys[0]} to remove one)`),
+    [...nodes, {}].map(row),
+  );
   return group;
 }
 
@@ -27,19 +44,59 @@ const FIELDS = {
       .map((row) => [row[ID], [row[MATERIAL], contentText(row)].filter(Boolean).join(": ")]);
     return [
       field("Value as printed, with its unit", line("printed", record.printed, "450 ± 2 °C")),
-      field("Property", menu("property", names.map((name) => [name, spaced(name)]), record.property)),
+      field(
+        "Property",
+        menu(
+          "property",
+          names.map((name) => [name, spaced(name)]),
+          record.property,
+        ),
+      ),
       field("Material", line("material", record.material)),
-      field("Composition", menu("composition_id", [["", "none"], ...compositions], record.composition_id)),
-      field("Conditions, one a line (K, nm, Hz)", pairLines("conditions", record.conditions, "temperature = 298", 1)),
+      field(
+        "Composition",
+        menu("composition_id", [["", "none"], ...compositions], record.composition_id),
+      ),
+      field(
+        "Conditions, one a line (K, nm, Hz)",
+        pairLines("conditions", record.conditions, "temperature = 298", 1),
+      ),
     ];
   },
   compositions: (record) => [
-    field("Constituents in percent, one a line", pairLines("constituents", record.constituents, "SiO2 = 70", 3)),
+    field(
+      "Constituents in percent, one a line",
+      pairLines("constituents", record.constituents, "SiO2 = 70", 3),
+    ),
     field("Sample", line("sample", record.sample)),
-    field("Basis", menu("basis", [["", "not stated"], ["mol", "mol% or at%"], ["wt", "wt%"]], record.basis)),
-    field("Determination", menu("determination",
-      [["", "not stated"], ["nominal", "nominal"], ["analysed", "analysed"]], record.determination)),
-    field("Complete", html("input", { name: "complete", type: "checkbox", checked: record.complete ?? true })),
+    field(
+      "Basis",
+      menu(
+        "basis",
+        [
+          ["", "not stated"],
+          ["mol", "mol% or at%"],
+          ["wt", "wt%"],
+        ],
+        record.basis,
+      ),
+    ),
+    field(
+      "Determination",
+      menu(
+        "determination",
+        [
+          ["", "not stated"],
+          ["nominal", "nominal"],
+          ["analysed", "analysed"],
+        ],
+        record.determination,
+      ),
+    ),
+    field(
+      "Complete",
+      html("input", { name: "complete", type: "checkbox", checked: record.complete ?? true }),
+    ),
   ],
   synthesis: (record) => [
     nodeRows("targets", [record.target, ...(record.other_targets ?? [])].filter(Boolean), ["name"]),

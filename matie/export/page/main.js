@@ -40,5 +40,6 @@ async function load() {
   if (settings.parts > 1) refilter(moved && view.items[view.at]);
 }
 
-load().catch((error) => (notify(error.message), view.tab && refilter()))
+load()
+  .catch((error) => (notify(error.message), view.tab && refilter()))
   .then(() => (document.body.dataset.loaded = "true"));

@@ -10,19 +10,34 @@ function tableView(table, marks, whole) {
     if (source.table === table.index) for (const cell of source.cells) classes.set(`${cell}`, name);
   }
   const near = new Set();
-  for (const cell of classes.keys()) for (const d of [-2, -1, 0, 1, 2]) near.add(parseInt(cell) + d);
+  for (const cell of classes.keys())
+    for (const d of [-2, -1, 0, 1, 2]) near.add(parseInt(cell) + d);
   const kept = (r) => whole || table.cells.length <= MOST_ROWS || r < 3 || near.has(r);
   const rows = table.cells.map((row, r) =>
     kept(r)
-      ? html("tr", { class: r < table.header_rows && "heading" },
+      ? html(
+          "tr",
+          { class: r < table.header_rows && "heading" },
           row.map((text, c) =>
-            html("td", { class: classes.get(`${r},${c}`), "data-cell": `${r},${c}` }, text)))
-      : kept(r - 1) && html("tr", {}, html("td", { colspan: row.length }, "…")));
-  return html("div", { "data-table": table.index },
-    html("p", {}, html("b", {}, table.label ?? `Table ${table.index + 1}`), " ", table.caption,
-      table.page && html("small", {}, ` page ${table.page}`)),
+            html("td", { class: classes.get(`${r},${c}`), "data-cell": `${r},${c}` }, text),
+          ),
+        )
+      : kept(r - 1) && html("tr", {}, html("td", { colspan: row.length }, "…")),
+  );
+  return html(
+    "div",
+    { "data-table": table.index },
+    html(
+      "p",
+      {},
+      html("b", {}, table.label ?? `Table ${table.index + 1}`),
+      " ",
+      table.caption,
+      table.page && html("small", {}, ` page ${table.page}`),
+    ),
     html("div", { class: "scroll" }, html("table", { class: "grid" }, rows)),
-    !whole && table.footnotes.map((n) => html("p", { class: "faint" }, n.mark, " ", n.text)));
+    !whole && table.footnotes.map((n) => html("p", { class: "faint" }, n.mark, " ", n.text)),
+  );
 }
 
 function blockView(block, marks, whole) {
@@ -41,19 +56,30 @@ function blockView(block, marks, whole) {
     const mark = own.findLast(([source]) => source.start <= cuts[i] && end <= source.end);
     return mark?.[1] ? html("mark", { class: mark[1] }, text) : text;
   });
-  return html("p", { class: "passage", "data-block": block.index },
-    from > 0 && "… ", pieces, to < characters.length && " …",
-    !whole && block.page && html("small", {}, ` page ${block.page}`));
+  return html(
+    "p",
+    { class: "passage", "data-block": block.index },
+    from > 0 && "… ",
+    pieces,
+    to < characters.length && " …",
+    !whole && block.page && html("small", {}, ` page ${block.page}`),
+  );
 }
 
 function marksOf(record) {
   const around = (name) => record.context.map((source) => [source, name]);
   if (record.steps) {
     const stated = (node) => Object.values(node).filter((field) => field?.source);
-    const materials = [record.target, ...record.other_targets, ...record.precursors].filter(Boolean);
+    const materials = [record.target, ...record.other_targets, ...record.precursors].filter(
+      Boolean,
+    );
     const details = [...materials, ...record.steps.flatMap(stated)];
-    return [[record.source, ""], ...around(""), ...details.map((x) => [x.source, "context"]),
-      ...record.steps.map((step) => [step.source, "value"])];
+    return [
+      [record.source, ""],
+      ...around(""),
+      ...details.map((x) => [x.source, "context"]),
+      ...record.steps.map((step) => [step.source, "value"]),
+    ];
   }
   if (record.triggers) {
     const triggers = record.triggers.map((trigger) => [trigger.source, "value"]);

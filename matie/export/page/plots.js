@@ -22,11 +22,17 @@ function axis(values, from, to, count, mayBeLog = true) {
   const last = Math.max(Math.ceil(high / step - 1e-9), first + 1);
   const share = (x) => (linear(x) / step - first) / (last - first);
   const ticks = Array.from({ length: last - first + 1 }, (_, i) => (first + i) * step);
-  return { share, at: (x) => from + share(x) * (to - from), ticks: log ? ticks.map((x) => 10 ** x) : ticks };
+  return {
+    share,
+    at: (x) => from + share(x) * (to - from),
+    ticks: log ? ticks.map((x) => 10 ** x) : ticks,
+  };
 }
 
 const xTicks = (x, y) =>
-  x.ticks.map((t) => svg("text", { class: "note", x: x.at(t), y, "text-anchor": "middle" }, number(t)));
+  x.ticks.map((t) =>
+    svg("text", { class: "note", x: x.at(t), y, "text-anchor": "middle" }, number(t)),
+  );
 
 function propertyTitle([row]) {
   return spaced(row[LABEL]) + (row[CONTENT][UNIT] ? ` (${row[CONTENT][UNIT]})` : "");
@@ -44,12 +50,25 @@ function histogram(rows) {
     const box = { class: "bar", x: 34 + i * width, y: 90 - height, width: width - 1, height };
     return n > 0 && svg("rect", box, svg("title", {}, `${counted(n)} values`));
   });
-  return html("figure", {},
-    html("figcaption", {}, propertyTitle(rows), " ", html("small", {}, `n = ${counted(rows.length)}`)),
-    svg("svg", { viewBox: "0 0 300 110", role: "img", "aria-label": propertyTitle(rows) },
+  return html(
+    "figure",
+    {},
+    html(
+      "figcaption",
+      {},
+      propertyTitle(rows),
+      " ",
+      html("small", {}, `n = ${counted(rows.length)}`),
+    ),
+    svg(
+      "svg",
+      { viewBox: "0 0 300 110", role: "img", "aria-label": propertyTitle(rows) },
       svg("path", { class: "axis", d: "M34 10.5H276M34 90.5H276" }),
       svg("text", { class: "note", x: 30, y: 14, "text-anchor": "end" }, tallest),
-      bars, xTicks(x, 105)));
+      bars,
+      xTicks(x, 105),
+    ),
+  );
 }
 
 /** `constituent` is a name and a basis: mol% and wt% never share an axis. */
@@ -59,10 +78,17 @@ function scatter(rows, constituent) {
   const all = rows.filter((row) => compositionOf(row)?.[LABEL] === basis && amount(row) > 0);
   const shown = all.filter((_, i) => i % Math.ceil(all.length / MOST_POINTS) === 0);
   const x = axis(all.map(amount), 70, 580, 7, false);
-  const y = axis(all.map((row) => row[CONTENT][VALUE]), 260, 12, 5);
+  const y = axis(
+    all.map((row) => row[CONTENT][VALUE]),
+    260,
+    12,
+    5,
+  );
   const title = (text, attributes) => svg("text", { "text-anchor": "middle", ...attributes }, text);
   return [
-    svg("svg", { id: "scatter", viewBox: "0 0 600 302" },
+    svg(
+      "svg",
+      { id: "scatter", viewBox: "0 0 600 302" },
       y.ticks.map((t) => [
         svg("path", { class: "axis", d: `M70 ${y.at(t)}H580` }),
         svg("text", { class: "note", x: 63, y: y.at(t) + 4, "text-anchor": "end" }, number(t)),
@@ -71,12 +97,25 @@ function scatter(rows, constituent) {
       title(constituentTitle(constituent), { x: 325, y: 297 }),
       title(propertyTitle(rows), { transform: "translate(12 136) rotate(-90)" }),
       shown.map((row) =>
-        svg("circle",
-          { class: "point", r: shown.length > 300 ? 2.5 : 4.5, onclick: () => showRecord(row),
-            cx: x.at(amount(row)), cy: y.at(row[CONTENT][VALUE]) },
-          svg("title", {}, `${row[MATERIAL] ?? ""} ${contentText(row)}`)))),
-    html("small", {}, shown.length < all.length && `${counted(shown.length)} of `,
-      `${counted(all.length)} values. Click one to see its source.`),
+        svg(
+          "circle",
+          {
+            class: "point",
+            r: shown.length > 300 ? 2.5 : 4.5,
+            onclick: () => showRecord(row),
+            cx: x.at(amount(row)),
+            cy: y.at(row[CONTENT][VALUE]),
+          },
+          svg("title", {}, `${row[MATERIAL] ?? ""} ${contentText(row)}`),
+        ),
+      ),
+    ),
+    html(
+      "small",
+      {},
+      shown.length < all.length && `${counted(shown.length)} of `,
+      `${counted(all.length)} values. Click one to see its source.`,
+    ),
   ];
 }
 
@@ -93,8 +132,12 @@ function commonConstituents(rows) {
     for (const name in composition[CONTENT]) counts.set(name, (counts.get(name) ?? 0) + 1);
   }
   const pairs = [...byBasis].flatMap(([basis, counts]) =>
-    [...counts].map(([name, n]) => [JSON.stringify([name, basis]), n]));
-  return pairs.sort((a, b) => b[1] - a[1]).slice(0, 300).map(([key]) => key);
+    [...counts].map(([name, n]) => [JSON.stringify([name, basis]), n]),
+  );
+  return pairs
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, 300)
+    .map(([key]) => key);
 }
 
 function plots(rows) {
@@ -110,16 +153,31 @@ function plots(rows) {
   const choose = (key, values, title) => {
     if (!values.includes(plotted[key])) plotted[key] = values[0];
     const onchange = (event) => ((plotted[key] = event.target.value), drawList());
-    return html("select", { "aria-label": `Plotted ${key}`, onchange },
-      options(values.map((value) => [value, title(value)]), plotted[key]));
+    return html(
+      "select",
+      { "aria-label": `Plotted ${key}`, onchange },
+      options(
+        values.map((value) => [value, title(value)]),
+        plotted[key],
+      ),
+    );
   };
-  return html("div", { class: "plots" },
+  return html(
+    "div",
+    { class: "plots" },
     html("h3", {}, "Property against constituent"),
     linked.length
-      ? [choose("property", linked, spaced),
-         choose("constituent", commonConstituents(groups.get(plotted.property)), constituentTitle),
-         scatter(groups.get(plotted.property), plotted.constituent)]
+      ? [
+          choose("property", linked, spaced),
+          choose("constituent", commonConstituents(groups.get(plotted.property)), constituentTitle),
+          scatter(groups.get(plotted.property), plotted.constituent),
+        ]
       : html("p", { class: "faint" }, "None of these values is linked to a composition."),
     html("h3", {}, "Histograms"),
-    html("div", { class: "histograms" }, names.map((name) => histogram(groups.get(name)))));
+    html(
+      "div",
+      { class: "histograms" },
+      names.map((name) => histogram(groups.get(name))),
+    ),
+  );
 }

@@ -4,9 +4,14 @@ const NODE = { gapX: 14, gapY: 26, line: 15, characters: 22 };
 
 function recipeNodes(record) {
   const texts = (...stated) => stated.filter(Boolean).map((one) => one.text);
-  const material = (look) => (m) => ({ id: m.node, look, lines: [m.name, ...texts(m.amount, m.purity)] });
+  const material = (look) => (m) => ({
+    id: m.node,
+    look,
+    lines: [m.name, ...texts(m.amount, m.purity)],
+  });
   const step = (s) => ({
-    id: s.node, look: "step",
+    id: s.node,
+    look: "step",
     lines: [s.action, ...texts(s.temperature, s.time, s.rate, s.pressure, s.atmosphere, s.device)],
   });
   return [
@@ -21,7 +26,8 @@ function recipeNodes(record) {
 function recipeRows(nodes, edges) {
   const height = new Map(nodes.map((node) => [node.id, 0]));
   for (const _ of nodes) {
-    for (const { head, tail } of edges) height.set(head, Math.max(height.get(head), height.get(tail) + 1));
+    for (const { head, tail } of edges)
+      height.set(head, Math.max(height.get(head), height.get(tail) + 1));
   }
   const levels = [...new Set(height.values())].sort((a, b) => b - a);
   return levels.map((level) => nodes.filter((node) => height.get(node.id) === level));
@@ -32,11 +38,14 @@ function recipeGraph(record) {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const edges = record.edges.filter(({ head, tail }) => byId.has(head) && byId.has(tail));
   const rows = recipeRows(nodes, edges);
-  const fitted = (node) => Math.min(Math.max(...node.lines.map((line) => line.length)), NODE.characters);
+  const fitted = (node) =>
+    Math.min(Math.max(...node.lines.map((line) => line.length)), NODE.characters);
   for (const node of nodes) node.width = Math.max(fitted(node) * 7 + 20, 60);
   const rowWidth = (row) => row.reduce((sum, node) => sum + node.width + NODE.gapX, 0);
   // Steps keep to the middle, with the materials that join them on the right.
-  const lead = (row) => (row[0].look === "step" && row[1]?.look !== "step" ? row[0].width + NODE.gapX : rowWidth(row)) / 2;
+  const lead = (row) =>
+    (row[0].look === "step" && row[1]?.look !== "step" ? row[0].width + NODE.gapX : rowWidth(row)) /
+    2;
   const middle = Math.max(0, ...rows.map(lead));
   let top = 2;
   for (const row of rows) {
@@ -56,15 +65,44 @@ function recipeGraph(record) {
     const d = `M${x1} ${y1}C${x1} ${b.top - 4} ${x2} ${b.top - NODE.gapY} ${x2} ${b.top - 1}`;
     return svg("path", { class: "edge", d, "marker-end": "url(#arrow)" });
   };
-  const cut = (line) => (line.length > NODE.characters ? `${line.slice(0, NODE.characters - 1)}…` : line);
+  const cut = (line) =>
+    line.length > NODE.characters ? `${line.slice(0, NODE.characters - 1)}…` : line;
   const box = (node) =>
-    svg("g", { class: `node ${node.look}`, transform: `translate(${node.left} ${node.top})` },
+    svg(
+      "g",
+      { class: `node ${node.look}`, transform: `translate(${node.left} ${node.top})` },
       svg("title", {}, node.lines.join("\n")),
       svg("rect", { width: node.width, height: node.height, rx: node.look === "step" ? 3 : 12 }),
       node.lines.map((line, i) =>
-        svg("text", { class: i > 0 && "note", x: node.width / 2, y: 17 + i * NODE.line, "text-anchor": "middle" }, cut(line))));
-  return svg("svg", { id: "recipe", width, viewBox: `0 0 ${width} ${height}` },
-    svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 7, markerHeight: 7, orient: "auto" },
-      svg("path", { d: "M0 0L8 4L0 8z" })),
-    edges.map(arrow), nodes.map(box));
+        svg(
+          "text",
+          {
+            class: i > 0 && "note",
+            x: node.width / 2,
+            y: 17 + i * NODE.line,
+            "text-anchor": "middle",
+          },
+          cut(line),
+        ),
+      ),
+    );
+  return svg(
+    "svg",
+    { id: "recipe", width, viewBox: `0 0 ${width} ${height}` },
+    svg(
+      "marker",
+      {
+        id: "arrow",
+        viewBox: "0 0 8 8",
+        refX: 7,
+        refY: 4,
+        markerWidth: 7,
+        markerHeight: 7,
+        orient: "auto",
+      },
+      svg("path", { d: "M0 0L8 4L0 8z" }),
+    ),
+    edges.map(arrow),
+    nodes.map(box),
+  );
 }

@@ -5,7 +5,11 @@ let sending = Promise.resolve();
 function send(paper, decision) {
   const body = JSON.stringify({ document: paper.name, ...decision });
   const sent = sending.then(async () => {
-    const answer = await ask("decide", { method: "POST", headers: { "Content-Type": "application/json" }, body });
+    const answer = await ask("decide", {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body,
+    });
     const before = paper.rows;
     setRows(paper, answer.listing.at(-1));
     const kept = new Set(paper.rows);
@@ -27,10 +31,10 @@ function judge(action) {
   if (!row) return;
   send(paper, { action, id: row[ID] }).then(
     () => opened.paper === paper && opened.row && !opened.editing && showRecord(opened.row),
-    (error) => notify(`Not saved: ${error.message}`));
+    (error) => notify(`Not saved: ${error.message}`),
+  );
   if (action !== "undo" && row === view.items[view.at]) choose(view.at + 1);
 }
-
 
 function cancel() {
   $("detail").querySelector("form")?.remove();
@@ -46,12 +50,22 @@ function recordForm(top, fields, save) {
     event.preventDefault();
     if (saving) return;
     saving = true;
-    save(formValues(fields)).then(cancel, (fault) => ((error.textContent = fault.message), (saving = false)));
+    save(formValues(fields)).then(
+      cancel,
+      (fault) => ((error.textContent = fault.message), (saving = false)),
+    );
   };
-  const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
-  const form = html("form", { onsubmit, onkeydown }, top, fields, error,
+  const onkeydown = (event) =>
+    event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
+  const form = html(
+    "form",
+    { onsubmit, onkeydown },
+    top,
+    fields,
+    error,
     html("button", { class: "primary" }, "Save"),
-    html("button", { type: "button", onclick: cancel }, "Cancel", html("kbd", {}, "Esc")));
+    html("button", { type: "button", onclick: cancel }, "Cancel", html("kbd", {}, "Esc")),
+  );
   return form;
 }
 
@@ -65,7 +79,11 @@ async function edit() {
   const record = detail.records.find((one) => one.id === row[ID]);
   const fields = html("div", { class: "fields" }, FIELDS[row[KIND]](record, paper));
   const save = (form) => send(paper, { action: "edit", id: row[ID], form });
-  show($("detail"), recordForm(html("h2", {}, heading(row, record)), fields, save), passages(record, detail));
+  show(
+    $("detail"),
+    recordForm(html("h2", {}, heading(row, record)), fields, save),
+    passages(record, detail),
+  );
   $("detail").firstChild.classList.toggle("long", row[KIND] === "synthesis");
   fields.querySelector("input, textarea").select();
 }
@@ -83,7 +101,9 @@ function selectedText() {
   lead.setEnd(range.startContainer, range.startOffset);
   const [text, quote] = [range.toString(), range.toString().trim()];
   const start = Array.from(lead.toString()).length + text.length - text.trimStart().length;
-  return quote && { block: +block.dataset.block, start, end: start + Array.from(quote).length, quote };
+  return (
+    quote && { block: +block.dataset.block, start, end: start + Array.from(quote).length, quote }
+  );
 }
 
 /** `source` with the cell `td` added or taken away. */
@@ -92,7 +112,9 @@ function toggledCell(source, td, whole, several) {
   const before = several && source?.table === table ? source.cells : [];
   const cells = before.filter((cell) => `${cell}` !== td.dataset.cell);
   if (cells.length === before.length) cells.push(td.dataset.cell.split(",").map(Number));
-  return cells.length ? { table, cells, quote: whole.tables[table].cells[cells[0][0]][cells[0][1]] } : null;
+  return cells.length
+    ? { table, cells, quote: whole.tables[table].cells[cells[0][0]][cells[0][1]] }
+    : null;
 }
 
 async function add() {
@@ -103,18 +125,34 @@ async function add() {
   if (opened !== mine) return;
   let source = null;
   const fields = html("div", { class: "fields" });
-  const kinds = [["properties", "property"], ["compositions", "composition"], ["synthesis", "recipe"], ["highlights", "sentence"]];
+  const kinds = [
+    ["properties", "property"],
+    ["compositions", "composition"],
+    ["synthesis", "recipe"],
+    ["highlights", "sentence"],
+  ];
   const drawFields = () => {
     show(fields, FIELDS[kind.value]({}, paper));
     $("detail").firstChild.classList.toggle("long", kind.value === "synthesis");
   };
-  const kind = html("select", { id: "kind", "aria-label": "Kind", onchange: drawFields }, options(kinds, row?.[KIND]));
-  const cited = html("p", { class: "faint" }, "In the paper below, click the cells or select the words that state it.");
+  const kind = html(
+    "select",
+    { id: "kind", "aria-label": "Kind", onchange: drawFields },
+    options(kinds, row?.[KIND]),
+  );
+  const cited = html(
+    "p",
+    { class: "faint" },
+    "In the paper below, click the cells or select the words that state it.",
+  );
   const text = html("div", { class: "picking" });
   const drawText = () => {
     const marks = source ? [[source, "value"]] : [];
-    show(text, whole.tables.map((table) => tableView(table, marks, true)),
-      whole.blocks.map((block) => blockView(block, marks, true)));
+    show(
+      text,
+      whole.tables.map((table) => tableView(table, marks, true)),
+      whole.blocks.map((block) => blockView(block, marks, true)),
+    );
   };
   text.addEventListener("mouseup", (event) => {
     const [td, words] = [event.target.closest("[data-cell]"), selectedText()];
@@ -137,11 +175,26 @@ async function add() {
 
 const reporting = (action) => () => action().catch((error) => (notify(error.message), cancel()));
 const ACTIONS = {
-  a: ["Accept", () => judge("accept")], r: ["Reject", () => judge("reject")], e: ["Edit", reporting(edit)],
-  u: ["Undo", () => judge("undo")], n: ["Add a record", reporting(add)],
+  a: ["Accept", () => judge("accept")],
+  r: ["Reject", () => judge("reject")],
+  e: ["Edit", reporting(edit)],
+  u: ["Undo", () => judge("undo")],
+  n: ["Add a record", reporting(add)],
 };
 
 function actions(row) {
-  return html("div", { class: "actions" }, Object.entries(ACTIONS).map(([key, [title, onclick]]) =>
-    (row || key === "n") && html("button", { onclick, disabled: key === "u" && !row[REVIEW] }, title, html("kbd", {}, key))));
+  return html(
+    "div",
+    { class: "actions" },
+    Object.entries(ACTIONS).map(
+      ([key, [title, onclick]]) =>
+        (row || key === "n") &&
+        html(
+          "button",
+          { onclick, disabled: key === "u" && !row[REVIEW] },
+          title,
+          html("kbd", {}, key),
+        ),
+    ),
+  );
 }
