@@ -37,6 +37,8 @@ _CAPITAL_X = re.compile(r"(?<![A-Za-z\d])X(?= ?[)A-Z(\[-])")
 #: Typesetters' digit 1 for the l of aluminium.
 _MISPRINT = re.compile(r"(?<![A-Za-z])A1(?=2O3|F3)")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d{1,2}(?![\d.,]))")
+#: English words that are symbols too: "A 60SiO2-40CaO glass".
+_WORD = re.compile(r"(?:A|As|At|In|I) (?=[\d(xyz])")
 _OXIDE = re.compile(r"[A-Z][a-z]?\d?[OF]\d?")
 _LISTED = re.compile(r" ?(?:= ?|\( ?)(\d+(?:\.\d+)?(?: ?[-:/] ?\d+(?:\.\d+)?)+)(?: ?\))?")
 _PERCENT_TAIL = re.compile(r"(?:%[A-Za-z\d.]+)+")
@@ -142,6 +144,10 @@ def _in_run(run: str) -> tuple[Expression, ...]:
         readings = [_reading(parser, start.start()) for parser in parsers]
         if best := max(filter(None, readings), key=_plausibility, default=None):
             best = _with_lost_separators(run, best) or _with_listed_amounts(run, best) or best
+            if not best.whole and (word := _WORD.match(run, best.start)):
+                after = _in_run(run[word.end() :])
+                if after and after[0].start == 0 and after[0].whole:
+                    continue
             if best.kind == "single" and len(best.names) > 1:
                 continue  # A number before a bracketed composition: "Vit 106 (Zr57Nb5...)".
             position = best.end
@@ -208,10 +214,10 @@ def _with_listed_amounts(run: str, system: Expression) -> Expression | None:
 def _with_lost_separators(run: str, expression: Expression) -> Expression | None:
     """Reads Na2OSiO2, and 60PbCl240CdCl2 or 40SeO2.60TeO2 if just one parting makes a whole."""
     text = run[expression.start : expression.end]
-    if expression.kind == "formula" and len(oxides := _OXIDE.findall(text)) > 1:
-        if "".join(oxides) == text and all(re.search("[a-z]|\\d", oxide) for oxide in oxides):
-            shares = tuple(Share(oxide, ONE) for oxide in oxides)
-            return replace(expression, meaning=Meaning("system", shares))
+    oxides = [oxide for oxide in _OXIDE.findall(text) if not oxide.isalpha() or not oxide.isupper()]
+    if expression.kind == "formula" and len(oxides) > 1 and "".join(oxides) == text:
+        shares = tuple(Share(oxide, ONE) for oxide in oxides)
+        return replace(expression, meaning=Meaning("system", shares))
     if expression.whole or not re.match(r"\(?\d|[xy]", text):
         return None
     if tail := _PERCENT_TAIL.match(run, expression.end):

@@ -51,7 +51,8 @@ _TRAILING = re.compile(rf" ?\( ?{_AMOUNT} ?(%?) ?\)|(?: ?[-:=] ?| ){_AMOUNT}")
 _UNCERTAINTY = re.compile(r" ?(?:±|\+-) ?\d+(?:\.\d+)?")
 _MEASURE = re.compile(r" ?(?:%|°|[a-w]{1,3}\b|mol|deg|[KM]\b|[MG]Pa)")
 _DASHED = re.compile(
-    r"-[A-Z][a-z]?\d?O\d?(?:, \d[\d.]*-[A-Z])|(?<=, \d)-[A-Z]|(?<=, \d\d)-[A-Z]|(?<=\.\d)-[A-Z][a-z]?\d?O"
+    r"-[A-Z][a-z]?\d?O\d?(?:, \d[\d.]*-[A-Z])|(?<=, \d)-[A-Z]|(?<=, \d\d)-[A-Z]"
+    r"|(?<=\.\d)-[A-Z][a-z]?\d?O"
 )
 _TERM_START = re.compile(r" ?[A-Z(\[]")
 _CAPITAL = re.compile(r" ?[A-Z]")

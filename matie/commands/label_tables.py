@@ -13,7 +13,8 @@ from matie.tasks.tables.supervision import label_from_database
 
 
 def run(args: argparse.Namespace) -> int:
-    reader, known = DiscomatReader(), defaultdict(list)
+    reader = DiscomatReader()
+    known: dict[str, list[dict[str, float]]] = defaultdict(list)
     kinds: Counter[str] = Counter()
     try:
         for entry in read_json_lines(args.database):

@@ -5,7 +5,8 @@ import importlib
 import inspect
 import re
 import textwrap
-from typing import Any
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
 
 from matie.config import ConfigError, Registrable
 from matie.config.builtin import builtin_modules
@@ -41,16 +42,23 @@ def _description(family: str, name: str, part: type[Registrable], *, full: bool)
     text = inspect.getdoc(part) or ""
     lines = [f"{family} {name}", textwrap.indent(text if full else text.partition("\n")[0], "  ")]
     for key, option in part.options().items():
-        default = "" if option.default is option.empty else f" = {_plain(repr(option.default))}"
+        default = "" if option.default is option.empty else f" = {_shown(option.default)}"
         lines.append(f"    {key}: {_type_name(option.annotation)}{default}")
     return "\n".join(lines) + "\n"
 
 
 def _type_name(annotation: Any) -> str:
-    name = annotation.__name__ if type(annotation) is type else str(annotation)
-    return _plain(re.sub(r", (?:FieldInfo|AfterValidator)\(.*?\)(?=\](?!\)))", "", name))
+    origin, arguments = get_origin(annotation), [*map(_type_name, get_args(annotation))]
+    if origin is Annotated:
+        return arguments[0]
+    if origin in (Union, UnionType):
+        return " | ".join(arguments)
+    if origin:
+        return f"{origin.__name__}[{', '.join(arguments)}]"
+    name = getattr(annotation, "__name__", None) or repr(annotation)
+    return {"NoneType": "None", "Ellipsis": "..."}.get(name, name)
 
 
-def _plain(text: str) -> str:
+def _shown(default: Any) -> str:
     """Without module paths and addresses."""
-    return re.sub(r"\b(?:[a-z_]+\.)+(?=[A-Z])|<class '|'>| object at 0x\w+", "", text)
+    return re.sub(r"(?<=<)[\w.]+\.| object at 0x\w+", "", repr(default))

@@ -110,7 +110,7 @@ class Registrable:
     @classmethod
     def options(cls) -> dict[str, inspect.Parameter]:
         """The keys that a config may give this class."""
-        return _parameters(cls)
+        return _parameters(cls)  # type: ignore[arg-type]
 
     @classmethod
     def by_name(cls, name: str) -> type[Self]:

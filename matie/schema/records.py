@@ -45,7 +45,8 @@ class CompositionRecord(Record):
     """Constituents in percent.
 
     A constituent that is only bounded is in `bounds` alone, and `extras` holds, as printed,
-    a loss on ignition or a dopant given on another basis. `complete` is false where the paper lists only part of the whole.
+    a loss on ignition or a dopant given on another basis.
+    `complete` is false where the paper lists only part of the whole.
     """
 
     sample: str | None = None

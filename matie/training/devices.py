@@ -4,6 +4,7 @@ from typing import Literal
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate.state import AcceleratorState
 
 from matie.config import ConfigError
 
@@ -32,6 +33,8 @@ def make_accelerator(cuda_device: int | None, use_amp: bool | None) -> Accelerat
     if cuda_device >= 0:
         torch.cuda.set_device(cuda_device)
         precision = "no" if use_amp is False else precision_for(torch.cuda.get_device_capability())
+    # accelerate keeps one state per process, and a later run may want another device or precision.
+    AcceleratorState._reset_state(reset_partial_state=True)
     return Accelerator(
         cpu=cuda_device < 0,
         mixed_precision=precision,

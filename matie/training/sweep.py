@@ -3,12 +3,13 @@
 import hashlib
 import json
 import logging
+import time
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import optuna
 
@@ -24,18 +25,23 @@ from matie.training.trainer import prefixed
 
 logger = logging.getLogger(__name__)
 
+optuna.logging.set_verbosity(optuna.logging.WARNING)
+
 BEST = "best_validation_"
 
 
 def open_storage(url: str) -> optuna.storages.BaseStorage:
     """A trial whose worker stops beating is marked failed, so a kill leaves none running."""
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
     options = {"connect_args": {"timeout": 60}} if url.startswith("sqlite") else {}
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return optuna.storages.RDBStorage(url, options, heartbeat_interval=60)
-    except Exception as error:
-        raise ConfigError(f"--storage: cannot open it ({type(error).__name__}).") from error
+    # Workers that start together race to create the tables, and the losers must look again.
+    for pause in (0.3, 1, 3, 0):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return optuna.storages.RDBStorage(url, options, heartbeat_interval=60)
+        except Exception as error:
+            fault = type(error).__name__
+            time.sleep(pause)
+    raise ConfigError(f"--storage: cannot open it ({fault}).")
 
 
 def best_params(url: str, name: str | None, default: str = "") -> dict[str, Any]:
@@ -62,7 +68,7 @@ class Sweep:
     directory: Path
     name: str
     metric: str | None = None
-    direction: str | None = None
+    direction: Literal["minimize", "maximize"] | None = None
 
     def __post_init__(self) -> None:
         params = sample(self.space)
@@ -116,13 +122,18 @@ class Sweep:
             parameter.suggest(trial)
         config = config_for(self.config, self.overrides, trial.params)
         directory = self.directory / f"trial_{trial.number}"
-        trained = _digest(self._without_decoding(config))
-        if earlier := self._trained_as(trial.study, trained):
-            metrics = self._decode_again(earlier, config, directory)
+        # Training, and so the choice of the best epoch, has the config's own decoding values.
+        decoding = {f"model.{key}" for key in self._experiment.model.decoding_keys}
+        learning = {name: x for name, x in trial.params.items() if name not in decoding}
+        trained = config_for(self.config, self.overrides, learning)
+        if source := self._trained_as(trial.study, _digest(trained)):
+            RunFolder(directory, config, force=False, recover=False).start()
         else:
             callbacks = [ReportEpochs(partial(self._report, trial))]
-            metrics = train(config, directory, callbacks=callbacks, group=self.name)
-            trial.set_user_attr("trained", [trained, str(directory.resolve())])
+            metrics = train(trained, source := directory, callbacks=callbacks, group=self.name)
+            trial.set_user_attr("trained", [_digest(trained), str(directory.resolve())])
+        if source != directory or trained != config:
+            metrics = self._decode_again(source, config, directory)
         if missing := [name for name in self._weights if name not in metrics]:
             trial.study.stop()
             raise ConfigError(f"--metrics: no {missing[0]!r}. {suggest(missing[0], metrics)}")
@@ -137,10 +148,6 @@ class Sweep:
             if trial.should_prune():
                 logger.info("Trial %d pruned after epoch %d", trial.number, epoch)
                 raise optuna.TrialPruned
-
-    def _without_decoding(self, config: Mapping[str, Any]) -> dict[str, Any]:
-        keys = self._experiment.model.decoding_keys
-        return {**config, "model": {k: v for k, v in config["model"].items() if k not in keys}}
 
     def _trained_as(self, study: optuna.Study, trained: str) -> Path | None:
         """The folder of a trial that trained this model already, if this machine has it."""
@@ -157,12 +164,12 @@ class Sweep:
     def _decode_again(
         self, earlier: Path, config: Mapping[str, Any], directory: Path
     ) -> dict[str, float]:
-        RunFolder(directory, config, force=False, recover=False).start()
         model = load_archive(earlier, json.dumps({"model": config["model"]})).model
         figures = evaluate(model, self._validation)
         metrics: dict[str, float] = json.loads((earlier / "metrics.json").read_bytes())
         metrics |= prefixed("validation", figures) | prefixed("best_validation", figures)
         save_archive(directory / ARCHIVE_NAME, config, model)
+        write_json(directory / "config.json", config)
         write_json(directory / "metrics.json", metrics)
         return metrics
 

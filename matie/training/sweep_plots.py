@@ -2,7 +2,9 @@
 
 import logging
 import warnings
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import optuna
@@ -19,6 +21,7 @@ def write_plots(study: optuna.Study, directory: Path) -> None:
     from optuna.visualization.matplotlib import plot_optimization_history, plot_param_importances
 
     finished = study.get_trials(states=[optuna.trial.TrialState.COMPLETE])
+    plots: dict[str, Callable[[optuna.Study], Any]]
     plots = {"history": plot_optimization_history, "importance": plot_param_importances}
     if len({trial.value for trial in finished}) < 2:
         logger.info("No importance plot: it needs two finished trials with different values.")

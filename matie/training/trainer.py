@@ -47,7 +47,7 @@ class Trainer(Registrable, ABC):
     default_implementation = "gradient_descent"
 
     #: The kind of model that this trainer trains.
-    trains: ClassVar[type[Model]] = Model
+    trains: ClassVar[type] = Model
     validation_metric: str | Sequence[str] = ()
     #: The trainer calls their hooks, except `on_end` and `close`, which follow the archive.
     callbacks: Sequence["TrainerCallback"] = ()

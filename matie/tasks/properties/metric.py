@@ -1,9 +1,9 @@
 """Precision, recall and F1 of the records found in sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from matie.core import F1, Instance, Metric
+from matie.core import F1, Instance, Metric, Mistake
 from matie.schema import PropertyRecord, Records, TextSource
 from matie.tasks.properties.labels import Labels, Statement, overlap, same_material
 
@@ -20,12 +20,26 @@ class SentenceMetric(Metric):
     ) -> dict[str, float]:
         values, records = F1(), F1()
         for instance, prediction in zip(instances, predictions, strict=True):
-            if isinstance(labels := instance.gold, Labels):
-                found = [record for record in prediction.properties if _is_judged(record, labels)]
-                _count(values, list(labels.statements), found, named=False)
-                gold = [statement for statement in labels.statements if statement.materials]
-                _count(records, gold, [r for r in found if r.material], named=True)
+            for counts, named in ((values, False), (records, True)):
+                right, missed, spurious = _match(instance.gold, prediction, named=named)
+                counts.add(gold=right + len(missed), found=right + len(spurious), right=right)
         return values.figures("value") | records.figures("record")
+
+    def mistakes(
+        self, instances: Sequence[Instance[Any]], predictions: Sequence[Records]
+    ) -> Iterator[Mistake]:
+        for instance, prediction in zip(instances, predictions, strict=True):
+            document = instance.document
+            _, missed, spurious = _match(instance.gold, prediction, named=True)
+            for statement in missed:
+                what = f"{statement.property} of {statement.materials[0].text}"
+                source = document.cite(statement.block, *statement.value)
+                yield Mistake(kind="miss", document=document.path, what=what, source=source)
+            for record in spurious:
+                what = f"{record.property} of {record.material}"
+                yield Mistake(
+                    kind="false_alarm", document=document.path, what=what, source=record.source
+                )
 
 
 def _source(record: PropertyRecord) -> TextSource:
@@ -53,9 +67,18 @@ def agrees(statement: Statement, record: PropertyRecord, *, named: bool) -> bool
     )
 
 
-def _count(counts: F1, gold: list[Statement], found: list[PropertyRecord], *, named: bool) -> None:
-    left = list(gold)
-    for record in found:
-        if match := next((s for s in left if agrees(s, record, named=named)), None):
-            left.remove(match)
-    counts.add(gold=len(gold), found=len(found), right=len(gold) - len(left))
+def _match(
+    labels: Any, prediction: Records, *, named: bool
+) -> tuple[int, list[Statement], list[PropertyRecord]]:
+    """How many records are right, the statements that none matches, and the other records."""
+    if not isinstance(labels, Labels):
+        return 0, [], []
+    gold = [statement for statement in labels.statements if statement.materials or not named]
+    missed, spurious = list(gold), []
+    for record in prediction.properties:
+        if _is_judged(record, labels) and (record.material or not named):
+            if match := next((s for s in missed if agrees(s, record, named=named)), None):
+                missed.remove(match)
+            else:
+                spurious.append(record)
+    return len(gold) - len(missed), missed, spurious

@@ -48,6 +48,7 @@ class Snowball(FittedModel):
     """
 
     outputs = ("properties",)
+    decoding_keys = ("min_confidence",)
 
     def __init__(
         self,

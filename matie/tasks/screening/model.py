@@ -60,6 +60,8 @@ class SentenceScreen(FittedModel):
     sentences. Where `material` is not in `ensemble`, it is reported but not required.
     """
 
+    decoding_keys = ("decide_by", "window")
+
     def __init__(
         self,
         *,

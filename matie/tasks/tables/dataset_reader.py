@@ -19,7 +19,8 @@ Row = Mapping[str, Any]
 class DiscomatReader(DatasetReader):
     """One instance per paper. `paper_texts` is looked for beside each file, and may be absent.
 
-    With `types`, tables of other types lose their labels. A missing `discomat/<split>.jsonl` is made from the release at `release_url`.
+    With `types`, tables of other types lose their labels.
+    A missing `discomat/<split>.jsonl` is made from the release at `release_url`.
     """
 
     def __init__(

@@ -15,7 +15,8 @@ from matie.chemistry.elements import ELEMENTS
 from matie.config import ConfigError, Registrable
 from matie.core import Files
 from matie.tasks.tables.compositions import wording
-from matie.tasks.tables.compositions.cells import SUBSCRIPT, Reading, read_cell
+from matie.tasks.tables.compositions.assignments import SUBSCRIPT
+from matie.tasks.tables.compositions.cells import Reading, read_cell
 
 if TYPE_CHECKING:
     from matie.modules.text_encoders import TextEncoder

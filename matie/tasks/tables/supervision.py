@@ -101,8 +101,8 @@ def _in_database(constituents: Mapping[str, float], known: Known) -> bool:
 
 def _partly_in_database(series: Series, known: Known) -> bool:
     """Whether the database has most of a column's values for one and the same constituent."""
-    name = next(iter(series.open[0].values), None)
-    values = {x for row in series.open if name and (x := row.values.get(name))}
+    name = next(iter(series.open[0].values), "")
+    values = {x for row in series.open if (x := row.values.get(name))}
     options = {n for entry in known for n in entry} if name in ("x", "y", "z") else {name}
     for option in options:
         for scale in (1, 100):

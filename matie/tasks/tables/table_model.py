@@ -1,4 +1,4 @@
-"""What every table model does once it has a table's structure, and the model that has only rules."""
+"""What every table model does with a table's structure, and the model that has only rules."""
 
 import json
 from abc import abstractmethod
@@ -81,7 +81,7 @@ class TableModel(Model):
         return builder.build(path=path)
 
     def fit_decoder(self, training: Instances, validation: Instances) -> None:
-        """Fits the partial-information classifier on training data, and confidence on validation."""
+        """Fits the partial-information classifier on `training`, and confidence on `validation`."""
         decoder = self.decoder
         decoder.partial_weights = decoder.partial_weights or fitting.fit_partial(training)
         decoder.confidence_weights = fitting.fit_confidence(decoder, self.structures, validation)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from matie.schema import Basis, Cell, Determination
 from matie.tasks.tables.compositions import wording
-from matie.tasks.tables.compositions.cells import OTHERS, Reading
+from matie.tasks.tables.compositions.cells import Reading
+from matie.tasks.tables.compositions.headers import OTHERS
 from matie.tasks.tables.compositions.structure import View
 
 #: Amounts whose edges are weighed when several headers of a column could name it.
@@ -57,10 +58,7 @@ def find_blocks(view: View) -> list[Block]:
             row += 1
             continue
         first = row + 1
-        while first < len(grid) and not _has_amounts(grid[first], labelled):
-            if _has_amounts(grid[first], range(len(grid[first]))) and not _labelled(grid[first]):
-                if all(grid[first][c].absent for c in labelled):
-                    break
+        while first < len(grid) and not _is_data(grid[first], labelled):
             labelled = sorted({*labelled, *_labelled(grid[first])})
             first += 1
         end = first
@@ -90,6 +88,12 @@ def _labelled(row: Sequence[Reading]) -> list[int]:
 
 def _has_amounts(row: Sequence[Reading], columns: Sequence[int]) -> bool:
     return any(row[c].is_amount or twin_values(row[c].text) for c in columns)
+
+
+def _is_data(row: Sequence[Reading], columns: Sequence[int]) -> bool:
+    """Whether a row has amounts in `columns`, or has none there but has numbers elsewhere."""
+    is_blank = all(row[c].absent for c in columns) and not _labelled(row)
+    return _has_amounts(row, range(len(row)) if is_blank else columns)
 
 
 def _is_new_header(row: Sequence[Reading], columns: Sequence[int]) -> bool:

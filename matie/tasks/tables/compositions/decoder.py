@@ -10,12 +10,13 @@ from matie.tasks.tables.compositions.confidence import PRIOR
 from matie.tasks.tables.compositions.explanations import Completion
 from matie.tasks.tables.compositions.given_cells import given_series, symbol_series, unnamed_series
 from matie.tasks.tables.compositions.labelled_lines import read_labels
+from matie.tasks.tables.compositions.listed_amounts import listed_compositions
 from matie.tasks.tables.compositions.logistic import probability
 from matie.tasks.tables.compositions.mentions import PaperMentions
 from matie.tasks.tables.compositions.multi_cell import Series, as_printed, read_series
 from matie.tasks.tables.compositions.resolver import Resolver
 from matie.tasks.tables.compositions.scene import Scene
-from matie.tasks.tables.compositions.single_cell import ratio_compositions, single_cell_compositions
+from matie.tasks.tables.compositions.single_cell import single_cell_compositions
 from matie.tasks.tables.compositions.structure import Structure
 
 
@@ -93,7 +94,7 @@ class Decoder:
         complete += [
             c for c in single_cell_compositions(scene, self.alpha) if c.cells[0] not in labels
         ]
-        complete += ratio_compositions(scene)
+        complete += listed_compositions(scene, self.alpha)
         used = {cell for candidate in _likely(complete) for cell in candidate.cells}
         stated = list(given_series(scene, used, self.alpha))
         complete += [candidate for one in stated for candidate in one.complete]

@@ -9,7 +9,7 @@ from matie.chemistry.amounts import Amount
 from matie.chemistry.composition import Expression
 from matie.chemistry.composition_meaning import placeholders_in, substitute
 from matie.schema import Basis, Determination, Source
-from matie.tasks.tables.compositions.cells import SUBSCRIPT
+from matie.tasks.tables.compositions.assignments import SUBSCRIPT
 from matie.tasks.tables.compositions.mentions import Mention
 from matie.tasks.tables.compositions.rows import Amounts
 from matie.tasks.tables.compositions.samples import bind_placeholders

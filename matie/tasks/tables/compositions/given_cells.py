@@ -10,12 +10,13 @@ from matie.schema import Cell
 from matie.tasks.tables.compositions.candidate import Place
 from matie.tasks.tables.compositions.multi_cell import Series, as_printed
 from matie.tasks.tables.compositions.rows import Amounts
-from matie.tasks.tables.compositions.samples import id_column, line_id_scores, sample_name
+from matie.tasks.tables.compositions.samples import id_column, line_id_scores, name_sample
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.structure import View
 
 _UNNAMED = re.compile(
-    r"(?:(?:glass|sample|alloy|nominal|dopant) )?(?:composition|concentration|content)s?(?: ?[(\[/].*%.*)?"
+    r"(?:(?:glass|sample|alloy|nominal|dopant) )?(?:composition|concentration|content)s?"
+    r"(?: ?[(\[/].*%.*)?"
     r"|(?:(?:glass|sample|alloy)(?:e?s)? )?\(?(?:mol|mole|at|wt)\.? ?%\)?",
     re.I,
 )
@@ -41,8 +42,7 @@ def given_series(scene: Scene, used: set[Cell], alpha: float) -> Iterator[Series
     ids = id_column(view, taken, sorted(set(per_row)), line_id_scores(view), alpha)
     by_column: dict[int, list[Amounts]] = defaultdict(list)
     for amounts in side:
-        if ids is not None and (name := sample_name(view, (amounts.row, ids))):
-            amounts.sample, amounts.place.id_cell = name, view.cell(amounts.row, ids)
+        name_sample(amounts, view, amounts.row, ids)
         by_column[view.cell(*amounts.cells[0])[1]].append(amounts)
     for column, samples in by_column.items():
         closed = [amounts for amounts in samples if _is_whole(amounts)]

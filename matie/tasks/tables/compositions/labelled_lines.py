@@ -9,7 +9,7 @@ from matie.tasks.tables.compositions.candidate import Candidate, Place
 from matie.tasks.tables.compositions.logistic import Features, probability
 from matie.tasks.tables.compositions.multi_cell import Series, as_printed, partial_features
 from matie.tasks.tables.compositions.rows import Amounts
-from matie.tasks.tables.compositions.samples import sample_name
+from matie.tasks.tables.compositions.samples import name_sample
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.single_cell import single_cell_compositions
 from matie.tasks.tables.compositions.solver import VARIABLES
@@ -59,8 +59,7 @@ def _row(scene: Scene, view: View, row: int, columns: list[int], ids: int | None
     if stated := scene.units.in_cells(above) or scene.units.in_notes():
         amounts.basis = stated[0]
         amounts.context.append(stated[1])
-    if ids is not None and (sample := sample_name(view, (row, ids))):
-        amounts.sample, amounts.place.id_cell = sample, view.cell(row, ids)
+    name_sample(amounts, view, row, ids)
     return amounts
 
 

@@ -26,6 +26,8 @@ _CHOICES = re.compile(
     rf"({_ELEMENT}(?:(?:,? and |,? or |[,;/] ?){_ELEMENT})*)"
 )
 _MATERIAL = re.compile(r" (?:[a-z]+ ){0,2}(?:glass|alloy|system|film|melt|liquid|sample|ribbon)")
+_DOPING = re.compile(r"\b(?:doped|with|containing)|\+")
+_OF_A_CONSTITUENT = re.compile(r" ?(?:of )?[A-Z]")
 _SENTENCE_END = re.compile(r"\. (?=[A-Z])")
 _METHODS = re.compile(r"experiment|method|prepar|synthes|material|sample|procedure", re.I)
 
@@ -50,13 +52,11 @@ class Mention:
         """A unit in or next to the expression, or else what its notation shows."""
         if self.expression.percent and self.expression.basis:
             return self.expression.basis
-        after = wording.BASIS.search(self.after[:90])
-        adjacent = after and not re.search(
-            r"\b(?:doped|with|containing|\+)", self.after[: after.start()]
-        )
-        if after and adjacent and not re.match(r"\)? ?(?:of )?[A-Z]", self.after[after.end() :]):
-            if self.expression.kind not in ("alloy", "formula") or after.start() < 4:
-                return "wt" if after["wt"] else "mol"
+        reach = 12 if self.expression.kind in ("alloy", "formula") else 90
+        if unit := wording.BASIS.search(self.after[:reach]):
+            of_a_dopant = _DOPING.search(self.after, 0, unit.start())
+            if not of_a_dopant and not _OF_A_CONSTITUENT.match(self.after, unit.end()):
+                return "wt" if unit["wt"] else "mol"
         if self.expression.basis:
             return self.expression.basis
         before = wording.bases_in(self.before)

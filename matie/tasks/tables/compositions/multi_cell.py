@@ -25,8 +25,9 @@ BALANCE_SLACK = 0.2
 
 _ANALYSIS = re.compile(r"impurit|alloying|analys[ie]s|\b(?:ED[SX]|XRF|ICP|EPMA|OES)\b", re.I)
 _NOT_COMPOSITION = re.compile(
-    r"binding energ|leach|release|\\bin .{0,20}solution|coordination|distance|bond|radi(?:us|i)|number of"
-    r"|charge|diffusion|shift|recover|\\byields?\\b(?! str)|emission|activit|partition",
+    r"binding energ|leach|release|\bin .{0,20}solution|coordination|distance|bond"
+    r"|radi(?:us|i)|number of"
+    r"|charge|diffusion|shift|recover|\byields?\b(?! str)|emission|activit|partition",
     re.I,
 )
 
@@ -91,7 +92,7 @@ def read_series(
 
 
 def _continues(rows: list[Amounts], more: list[Amounts]) -> bool:
-    """Whether a block goes on with the same samples' other constituents, as a wrapped table does."""
+    """Whether a block goes on with the same samples' other constituents: a wrapped table."""
     if len(rows) != len(more) or rows[0].row == more[0].row:
         return False
     return all(

@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from matie.chemistry.elements import ELEMENTS
+from matie.tasks.tables.compositions.assignments import SUBSCRIPT
 from matie.tasks.tables.compositions.candidate import Candidate, log_odds
-from matie.tasks.tables.compositions.cells import SUBSCRIPT, constituent_name
 from matie.tasks.tables.compositions.explanations import (
     Base,
     Completion,
@@ -25,6 +25,7 @@ from matie.tasks.tables.compositions.explanations import (
 )
 from matie.tasks.tables.compositions.mentions import Mention, listed_values
 from matie.tasks.tables.compositions.multi_cell import Series
+from matie.tasks.tables.compositions.names import constituent_name
 from matie.tasks.tables.compositions.rows import Amounts
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.solver import VARIABLES, constituent_for

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from matie.chemistry.composition_meaning import placeholders_in, substitute
 from matie.schema import Basis, Bound, Cell, Determination, Source
 from matie.tasks.tables.compositions import wording
+from matie.tasks.tables.compositions.assignments import SUBSCRIPT
 from matie.tasks.tables.compositions.blocks import Block, Column, twin_values
 from matie.tasks.tables.compositions.candidate import Place
-from matie.tasks.tables.compositions.cells import SUBSCRIPT, Reading, read_cell
-from matie.tasks.tables.compositions.samples import bind_placeholders, sample_name
+from matie.tasks.tables.compositions.cells import Reading, read_cell
+from matie.tasks.tables.compositions.samples import bind_placeholders, name_sample
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.solver import VARIABLES
 from matie.tasks.tables.compositions.structure import Line, View
@@ -274,9 +275,8 @@ def _name(amounts: Amounts, block: Block, columns: list[Column], ids: int | None
             reading.determination or reading.basis for reading in own
         ):
             cell = None
-    if cell and (name := sample_name(view, cell)):
-        amounts.sample = name
-        amounts.place.id_cell = view.cell(*cell)
+    if cell:
+        name_sample(amounts, view, *cell)
 
 
 def _is_name(cell: Reading) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Protocol
 
 from matie.chemistry.composition_meaning import placeholders_in
 from matie.chemistry.formula import parse_formula
-from matie.schema import Cell
 from matie.tasks.tables.compositions import wording
+from matie.tasks.tables.compositions.candidate import Place
 from matie.tasks.tables.compositions.structure import Line, View
 
 _ID_HEADER = re.compile(
@@ -50,11 +51,20 @@ def line_id_scores(view: View) -> list[float]:
     return [probabilities[Line.ID] for probabilities in view.columns]
 
 
-def sample_name(view: View, cell: Cell) -> str | None:
-    text = view.table.cells[view.cell(*cell)[0]][view.cell(*cell)[1]]
-    reading = view.grid[cell[0]][cell[1]]
-    is_heading = (reading.basis and len(text) < 8) or _HEADING.fullmatch(text)
-    return None if _NOT_A_NAME.fullmatch(text) or is_heading else text.rstrip(">")
+class Sample(Protocol):
+    sample: str | None
+    place: Place
+
+
+def name_sample(sample: Sample, view: View, row: int, column: int | None) -> None:
+    """Gives `sample` the name in a cell of the view, unless that cell holds no name."""
+    if column is None:
+        return
+    r, c = view.cell(row, column)
+    text = view.table.cells[r][c]
+    is_heading = (view.grid[row][column].basis and len(text) < 8) or _HEADING.fullmatch(text)
+    if not is_heading and not _NOT_A_NAME.fullmatch(text):
+        sample.sample, sample.place.id_cell = text.rstrip(">"), (r, c)
 
 
 def bind_placeholders(
@@ -92,9 +102,9 @@ def _bound(view: View, row: int, placeholder: str, name: str) -> tuple[str, bool
         if value := dict(cell.symbols).get(placeholder):
             return value, False
         headed = any(header.search(view.grid[r][column].text) for r in range(min(row, 3)))
-        if headed and (value := cell.constituent or _leading_ion(cell.text)):
-            if not placeholders_in(value):
-                return value, len(parse_formula(value) or ()) > 1
+        value = cell.constituent or _leading_ion(cell.text)
+        if headed and value and not placeholders_in(value):
+            return value, len(parse_formula(value) or ()) > 1
     return None
 
 

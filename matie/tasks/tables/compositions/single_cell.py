@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from matie.chemistry.composition import Expression, find_expressions
+from matie.chemistry.composition import Expression
 from matie.chemistry.elements import ELEMENTS, NON_METALS
 from matie.chemistry.formula import parse_formula
 from matie.schema import Cell
 from matie.tasks.tables.compositions.candidate import Candidate, Place, log_odds
-from matie.tasks.tables.compositions.cells import Reading, constituent_name
+from matie.tasks.tables.compositions.cells import Reading
 from matie.tasks.tables.compositions.mentions import listed_choices, listed_values
-from matie.tasks.tables.compositions.samples import bind_placeholders, id_column, sample_name
+from matie.tasks.tables.compositions.names import constituent_name
+from matie.tasks.tables.compositions.samples import bind_placeholders, id_column, name_sample
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.structure import View
 
@@ -19,7 +20,6 @@ _PHASES = re.compile(r"phase|crystal|product|XRD|identif|assign|cluster|species|
 _SAMPLES = re.compile(r"composi|glass|alloy|sample|material|system|matrix|host", re.I)
 _LABEL_BEFORE = re.compile(r"([\w.#-]{1,12}) ?[:=(] ?")
 _LABEL_AFTER = re.compile(r" ?\(([A-Z][\w.-]{0,11})\)")
-_RATIOS = re.compile(r"\d+(?:\.\d+)?(?: ?[-:/] ?\d+(?:\.\d+)?)+")
 
 
 def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
@@ -60,11 +60,9 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
             at = view.cell(row, column)
             candidate = Candidate("SCC", Place(transposed, [at], [at]), amounts, evidence)
             candidate.extras = dict(expression.meaning.additions)
-            _qualify(candidate, scene, view, (row, column), expression)
-            if ids is not None and (name := sample_name(view, (row, ids))):
-                candidate.sample = name
-                candidate.place.id_cell = view.cell(row, ids)
-            elif len(expressions) == 1:
+            qualify(candidate, scene, view, (row, column), expression)
+            name_sample(candidate, view, row, ids)
+            if not candidate.sample and len(expressions) == 1:
                 label = _LABEL_BEFORE.fullmatch(reading.text[: expression.start])
                 label = label or _LABEL_AFTER.fullmatch(reading.text[expression.end :])
                 candidate.sample = label[1] if label else None
@@ -81,6 +79,7 @@ def _evaluated(
     values = {name: x for other in view.grid[row] for name, x in other.given}
     for expression in expressions:
         after = text[expression.end :]
+        options: list[tuple[str, Sequence[float | str]]]
         options = [*listed_values(after).items(), *listed_choices(after).items()]
         varying = [[(name, x) for x in listed] for name, listed in options if len(listed) > 1]
         symbols = bind_placeholders(view, row, expression.names, scene.paper.choices)
@@ -121,8 +120,7 @@ def _with_end_members(
                     {"scc end member": 1.0, **shared},
                 )
                 pure.basis = line[0].basis if len(amounts) == 1 else "mol"
-                if ids is not None and (sample := sample_name(view, (row, ids))):
-                    pure.sample, pure.place.id_cell = sample, view.cell(row, ids)
+                name_sample(pure, view, row, ids)
                 blends.append(pure)
     read = {candidate.cells[0] for candidate in blends}
     return blends + [c for c in candidates if c.cells[0] not in read]
@@ -188,7 +186,7 @@ def _is_partly_read(expression: Expression, cell: Reading) -> bool:
     )
 
 
-def _qualify(
+def qualify(
     candidate: Candidate, scene: Scene, view: View, cell: Cell, expression: Expression
 ) -> None:
     row, column = cell
@@ -206,33 +204,3 @@ def _qualify(
         )
     determinations = (scene.grid[r][c].determination for r, c in above)
     candidate.determination = next(filter(None, determinations), scene.units.determination)
-
-
-def ratio_compositions(scene: Scene) -> Iterator[Candidate]:
-    """Cells such as "70:20:10", whose names a system gives: over them, beside them or in the caption."""
-    in_caption = [e for e in find_expressions(scene.table.caption) if e.kind == "system"]
-    for r, row in enumerate(scene.grid):
-        for c, cell in enumerate(row):
-            if not _RATIOS.fullmatch(cell.text):
-                continue
-            parts = [*map(float, re.split("[-:/]", cell.text))]
-            is_whole = abs(sum(parts) - 100) < 1
-            near = [(r, k) for k in range(c - 1, max(c - 3, -1), -1)]
-            near += [(k, c) for k in range(min(r, 3))] + [(r, 0)]
-            options = [(e, at) for at in near for e in scene.grid[at[0]][at[1]].expressions]
-            options += [(e, (r, c)) for e in in_caption if is_whole]
-            for system, at in options:
-                if system.kind == "system" and len(system.names) == len(parts) and sum(parts):
-                    if system.placeholders or (not is_whole and "-" in cell.text):
-                        break
-                    shares = zip(system.names, parts, strict=True)
-                    amounts = {name: round(100 * x / sum(parts), 6) for name, x in shares if x}
-                    transposed = at[0] == r and at[1] == 0 and c > 2
-                    evidence = {"scc listed whole" if is_whole else "scc listed ratio": 1.0}
-                    candidate = Candidate(
-                        "SCC", Place(transposed, [(r, c)], [at]), amounts, evidence
-                    )
-                    view = scene.views[transposed]
-                    _qualify(candidate, scene, view, view.cell(r, c), system)
-                    yield candidate
-                    break

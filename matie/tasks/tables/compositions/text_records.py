@@ -15,8 +15,10 @@ CONFIDENCE = {"whole": 0.85, "inferred": 0.7}
 
 _NAME = r"((?=[\w.-]*[A-Z])[A-Z\d][\w-]{0,11}(?:\.\d+)?)"
 _NAME_AFTER = re.compile(
-    rf"(?: ?\((?:in )?[a-z. ]+%\))?(?: (?:glass|alloy|sample))?,? ?(?:\({_NAME}\)|\(?(?:hereafter |here )?"
-    rf"(?:denoted|labell?ed|designated|named|called|coded|referred to|abbreviated|known)(?: as| by)? ['\"“‘]?{_NAME}\b)"
+    rf"(?: ?\((?:in )?[a-z. ]+%\))?(?: (?:glass|alloy|sample))?,? ?"
+    rf"(?:\({_NAME}\)|\(?(?:hereafter |here )?"
+    rf"(?:denoted|labell?ed|designated|named|called|coded|referred to|abbreviated|known)"
+    rf"(?: as| by)? ['\"“‘]?{_NAME}\b)"
 )
 _NAMES_AFTER = re.compile(
     r"(?:denoted|labell?ed|designated|named|coded|referred to)(?: as| by)? "

@@ -12,7 +12,8 @@ WEIGHT = (
 )
 MOLAR = (
     rf"(?:(?<![a-z])(?:mol|mole|molar|at|atom|atomic|cation|cat){_PER_CENT}|\ba/o\b|at\.\(ion\)%"
-    r"|\batom \(%\)|(?:%|per ?cent)\.? ?\(?(?:in |by )?(?:mol|mole|molar|atom|atomic|at(?! [a-z\d]{3}| \d))\b"
+    r"|\batom \(%\)|(?:%|per ?cent)\.? ?\(?(?:in |by )?(?:mol|mole|molar|atom|atomic"
+    r"|at(?! [a-z\d]{3}| \d))\b"
     r"|\((?:in )?(?:mol|moles?|molar)\.?\)|\b(?:molar|atomic) (?:composition|concentration)s?"
     r"|\b(?:by|in) mol(?:es?)?\b)"
 )
@@ -28,7 +29,8 @@ DETERMINATION = re.compile(
 OTHER_MEASURE = re.compile(r"\be/o\b|\beq(?:uiv(?:alent)?)?\.? ?%|\bvol(?:ume)?\.? ?%", re.I)
 PARTS_PER_MILLION = re.compile(r"\bppm\b|\b(?:mg|[μu]g) ?/ ?k?g\b", re.I)
 PHYSICAL_UNIT = re.compile(
-    r"[(\[/] ?(?:[kM]?eV|[pnμmc]m|Å|A|[GMk]Pa|k?J|kJmol|kcal|K|°C|degC|m?g ?/ ?(?!k?g)\w+|m?g ?[lLmc]\w*"
+    r"[(\[/] ?(?:[kM]?eV|[pnμmc]m|Å|A|[GMk]Pa|k?J|kJmol|kcal|K|°C|degC"
+    r"|m?g ?/ ?(?!k?g)\w+|m?g ?[lLmc]\w*"
     r"|[kM]?Hz|m?s|h|min)(?![A-Za-z\d])"
 )
 RATIO = re.compile(

@@ -1,0 +1,80 @@
+"""What a header says that the numbers under it are amounts of."""
+
+import re
+
+from matie.chemistry.composition import find_expressions
+from matie.chemistry.elements import ELEMENT_NAMES, ELEMENTS
+from matie.tasks.tables.compositions import wording
+from matie.tasks.tables.compositions.names import constituent_name
+
+#: The name of a column such as "Other oxides".
+OTHERS = "Others"
+
+LIMIT = re.compile(r"(?<=[A-Za-z\d]) ?\(?(max|min)\b\.?\)?")
+LOSS = re.compile(r"L\.? ?O\.? ?I\b|(?:loss on )?ign(?:ition|\.)|ig\.? ?loss", re.I)
+_QUALIFIERS = re.compile(
+    rf"{wording.BASIS.pattern}|{wording.DETERMINATION.pattern}|{wording.OTHER_MEASURE.pattern}"
+    rf"|{wording.PARTS_PER_MILLION.pattern}|(?:±|\+-) ?[\d.]+|\[\d[\d, -]*\]|[%*†]"
+    r"|\b(?:contents?|conc(?:entrations?)?|amounts?|additions?|added|doping|dopant|doped|fraction"
+    r"|percent(?:age)?|compositions?|values?|levels?|glass(?:es)?|samples?|alloys?|mol|mole|molar"
+    r"|assumed|metal|equiv(?:alent)?|of|by|the|with|total|tot|ions?|admixture|excess"
+    r"|100(?= ?wt))\b|(?-i:\bin\b)",
+    re.I,
+)
+_EMPTY_BRACKETS = re.compile(r"[(\[][ .,/]*[)\]]")
+_BRACKETED = re.compile(r"[(\[] ?([^(\[]*?) ?[)\]]")
+#: A footnote's letter, and the c or w of "c(PbO)".
+_MARKS = re.compile(r"(?<=[\dA-Z)]) [a-e]\)?$|^[cCw](?: (?=[A-Z])| ?\((?=.*\)$))")
+_WORD_AND_FORMULA = re.compile(r"([A-Za-z][a-z]{3,})(?: [a-z]+)? ?\((\S+)\)")
+_FORMULA_AND_LETTER = re.compile(r"(\S{3,}) ?\((?:[A-Z]|[yw]\d)\)")
+_OTHERS = re.compile(
+    r"others?(?: (?:oxides|elements|components))?(?: \(.*)?|minor (?:oxides|elements)", re.I
+)
+_OR = re.compile(r",? (?:or|and) |, ?|/")
+_VARIABLE = re.compile(r"(?<![\w/-])([xyzX])(?![\w/-])|^([xyz])(?=[A-Z])")
+_DESCRIPTION = re.compile(r"[A-Za-z][a-z]{3,}(?: [A-Za-z][a-z]{3,})*")
+_DEFINITION = re.compile(r" ?(?:= ?[^\d ]|\([xyz] ?=)")
+
+
+def core_of(text: str) -> str:
+    """A header without its units, its qualifiers and the brackets that held them."""
+    core = _EMPTY_BRACKETS.sub(" ", _QUALIFIERS.sub(" ", LIMIT.sub("", text)))
+    core = " ".join(core.split()).strip(" ,/:;.")
+    bracketed = _BRACKETED.fullmatch(core)
+    return _MARKS.sub("", bracketed[1] if bracketed else core)
+
+
+def read_label(core: str, *, is_amount: bool) -> tuple[str | None, str | None]:
+    """(variable, constituent). "x (mol% Na2O)" names both.
+
+    Only a header with the unit of an amount takes "SnO2/SnO" for alternatives and not a ratio.
+    """
+    if name := constituent_name(core) or constituent_name(core.rstrip(")]")) or _described(core):
+        return None, name
+    options = [constituent_name(option) for option in _OR.split(core)]
+    if len(options) > 1 and all(options) and (is_amount or " or " in core):
+        return None, "/".join(filter(None, options))
+    if not (match := _VARIABLE.search(core)):
+        return None, None
+    rest = (core[: match.start()] + core[match.end() :]).strip(" ()[],:=")
+    name = constituent_name(rest)
+    if (
+        name
+        or not rest
+        or (re.search("[xyz]", rest) and find_expressions(rest))
+        or (match.end() == len(core) and _DESCRIPTION.fullmatch(rest))
+        or (match.start() == 0 and _DEFINITION.match(core, match.end()))
+    ):
+        return (match[1] or match[2]).lower(), name
+    return None, None
+
+
+def _described(core: str) -> str | None:
+    """ "Quartz (SiO2)", "Carbon (C)" and "Y2O3 (Y)", but not "Hardness (H)"."""
+    if _OTHERS.fullmatch(core):
+        return OTHERS
+    if match := _WORD_AND_FORMULA.fullmatch(core):
+        name = constituent_name(match[2])
+        return name if name not in ELEMENTS or ELEMENT_NAMES.get(match[1].lower()) == name else None
+    match = _FORMULA_AND_LETTER.fullmatch(core)
+    return constituent_name(match[1]) if match else None

@@ -1,0 +1,72 @@
+"""Constituents' names as tables print them."""
+
+import re
+from functools import lru_cache
+
+from matie.chemistry.elements import ELEMENT_NAMES, ELEMENTS, PLACEHOLDERS, alternatives
+from matie.chemistry.formula import parse_formula
+
+_OXIDES = {
+    "silica": "SiO2",
+    "alumina": "Al2O3",
+    "magnesia": "MgO",
+    "titania": "TiO2",
+    "zirconia": "ZrO2",
+    "yttria": "Y2O3",
+    "ceria": "CeO2",
+}
+#: Typesetters' slips: the digit 1 for the letter l, and 0 for O.
+_ONE_FOR_L = re.compile(r"^A1(?=2O3|F3|$)")
+_ZERO_FOR_O = re.compile(r"(?<=^[A-Z][a-z])(?:0(?=2$)|(2)0(?=[35]$))")
+_TOTAL_IRON = re.compile(r"T?(Fe2O3|FeO) ?\(?(?:T|t|tot|total)?\)?")
+_CHARGE_OR_SHELL = re.compile(
+    r"(?: ?[1-6]? ?[+-]|[¹²³⁴⁵⁶]?[⁺⁻]|[ -][KLM][αa]?1?| ?\([KLM]\)| ?[KLM]α1?)$"
+)
+_INNER_SPACE = re.compile(r" (?=\d)|(?<=\d) (?=[A-Z])| (?=[(+])|(?<=\+) | (?=O(?![a-z]))")
+_PLACEHOLDER = re.compile(alternatives(PLACEHOLDERS) + "(?![a-z])")
+_UNLIKELY_SUBSCRIPT = re.compile(r"[A-Za-z](?:1(?![\d./])|0(?!\.)|[2-9]\d|\d+\.(?!5\b)\d)")
+_ENDS_IN_ANION = re.compile(r"(?:[OFISNCBXH]|Cl|Br|Se|Te|\))[\d./xy]*$")
+#: Compounds of one-letter elements, which otherwise look like acronyms.
+_CAPITALS = re.compile(
+    r"(?:H\d)?[A-Z]\d?(?:[A-Z]\d?)?[OF]\d+(?:[./]\d+)?|[A-Z]\d[OS]\d?|[MR]2?[OFSX]"
+    r"|KF|KI|KOH|WC|BN|VC|VN"
+)
+_CASELESS = re.compile(r"([a-z]{1,2}?)(\d?[of]\d?|)(?![a-z\d])", re.I)
+
+
+@lru_cache(maxsize=1 << 14)
+def constituent_name(text: str) -> str | None:
+    """The element, compound or sum of compounds that is all of `text`. Ions lose their charge."""
+    if named := ELEMENT_NAMES.get(text.lower()) or _OXIDES.get(text.lower()):
+        return named
+    if text.islower():
+        return None
+    text = _ONE_FOR_L.sub("Al", _ZERO_FOR_O.sub(r"\1O", text))
+    if iron := _TOTAL_IRON.fullmatch(text):
+        return iron[1]
+    if (element := _CHARGE_OR_SHELL.sub("", text)) in ELEMENTS:
+        return element
+    name = _INNER_SPACE.sub("", text)
+    adduct = re.split(r"[·*]\d*", name.lstrip("23456"))
+    if len(adduct) == 2 and all(map(_is_compound, adduct)):
+        return name.replace("*", "·")
+    if len(parts := name.split("+")) > 1:
+        return name if all(part in ELEMENTS or _is_compound(part) for part in parts) else None
+    return name if name in ("O2", "N2", "F2", "Cl2") or _is_compound(name) else None
+
+
+def recased(text: str) -> str | None:
+    """A header that starts with "SIO2" or "fe", with that word in the case of a formula."""
+    match = _CASELESS.match(text)
+    if not match or not (match[0].isupper() or match[0].islower()):
+        return None
+    word = "Co" if match[0].lower() == "co" else match[1].capitalize() + match[2].upper()
+    return word + text[match.end() :]
+
+
+def _is_compound(name: str) -> bool:
+    """Whether `name` is a formula that is no acronym or sample code, as NBO, NS4 and CaP10 are."""
+    atoms = parse_formula(_PLACEHOLDER.sub("U", re.sub("(?<=[MOR])[xy]", "", name)))
+    if not atoms or len(atoms) < 2 or _UNLIKELY_SUBSCRIPT.search(name):
+        return False
+    return bool(_CAPITALS.fullmatch(name) if name.isupper() else _ENDS_IN_ANION.search(name))

@@ -1,0 +1,1 @@
+{ train_data_path: 'test_fixtures/screening/band_gaps.jsonl' }

@@ -1,0 +1,2 @@
+local tables = import 'tables.libsonnet';
+tables.generated + tables.transformer

@@ -1,0 +1,1 @@
+import 'polymer_tg.jsonnet'

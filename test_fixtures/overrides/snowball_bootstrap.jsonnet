@@ -1,0 +1,1 @@
+{ train_data_path: 'examples/demo.xml' }

@@ -1,0 +1,74 @@
+import io
+import json
+import tarfile
+
+import pytest
+
+from matie.config import ConfigError
+from matie.core import load_archive, save_archive
+from matie.core.archive import PRETRAINED, locate_archive
+
+SHIPPED = sorted(PRETRAINED.glob("*.tar.gz"))
+
+
+def rewritten(tmp_path, name, change):
+    path = tmp_path / "model.tar.gz"
+    with (
+        tarfile.open(locate_archive("pretrained:snowball")) as old,
+        tarfile.open(path, "w:gz") as new,
+    ):
+        for member in old:
+            content = old.extractfile(member).read()
+            if member.name == name:
+                content = json.dumps(change(json.loads(content))).encode()
+            member.size = len(content)
+            new.addfile(member, io.BytesIO(content))
+    return path
+
+
+def test_shipped_archives_are_small_plain_data_with_a_card():
+    assert sum(path.stat().st_size for path in SHIPPED) <= 60e6
+    for path in SHIPPED:
+        assert "Licence" in path.with_name(path.name.replace(".tar.gz", ".md")).read_text()
+        with tarfile.open(path) as archive:
+            suffixes = {name.rpartition(".")[2] for name in archive.getnames()}
+        assert suffixes <= {"json", "jsonl", "npy", "npz", "onnx", "safetensors"}
+
+
+def test_saving_is_repeatable(tmp_path):
+    archive = load_archive("pretrained:tables")
+    for name in "ab":
+        save_archive(tmp_path / name, archive.config, archive.model)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda b: b[: len(b) // 2],
+        lambda b: b"",
+        lambda b: b[:-6] + b"\0\1\2\3" + b[-2:],
+        lambda b: b"text",
+    ],
+    ids=["truncated", "empty", "checksum", "not-gzip"],
+)
+def test_a_damaged_archive_says_so(tmp_path, damage):
+    (tmp_path / "m").write_bytes(damage(locate_archive("pretrained:snowball").read_bytes()))
+    with pytest.raises(ConfigError, match="damaged"):
+        load_archive(tmp_path / "m")
+
+
+def test_a_newer_archive_asks_for_an_upgrade(tmp_path):
+    with pytest.raises(ConfigError, match="Upgrade matie"):
+        load_archive(rewritten(tmp_path, "meta.json", lambda meta: meta | {"format": 99}))
+
+
+def test_an_archive_cannot_name_an_import(tmp_path):
+    path = rewritten(tmp_path, "config.json", lambda c: c | {"model": {"type": "antigravity.fly"}})
+    with pytest.raises(ConfigError, match="not a registered Model"):
+        load_archive(path)
+
+
+def test_a_mistyped_pretrained_name_gets_a_suggestion():
+    with pytest.raises(ConfigError, match="Did you mean 'tables'"):
+        load_archive("pretrained:tabels")
