@@ -15,12 +15,14 @@ local base(gnn) = {
 };
 
 {
-  // The shipped recipe: a small encoder that knows numbers, formulas and units.
+  // The shipped recipe: a small encoder that knows numbers, formulas and units. λ, α and the
+  // learning rates are the best of sweeps/discomat_gnn2.sh.
   shipped(gnn): base(gnn) {
     model+: {
+      alpha: 0.2,
       encoder: { type: 'chemistry_bag', size: 48 },
       design: { regex_feature: 4, frequency_feature: 4, sum_feature: 8, dropout: 0.1 },
-      losses: { constraint_weight: 5, balance: 0.2 },
+      losses: { constraint_weight: 0.7, balance: 0.2 },
     },
     data_loader: { batch_sampler: { type: 'bucket', batch_size: 16, padding_noise: 0.03 } },
     trainer: {
@@ -30,8 +32,8 @@ local base(gnn) = {
       grad_norm: 2,
       optimizer: {
         type: 'adamw',
-        lr: 3e-3,
-        parameter_groups: [[['^encoder\\.'], { lr: 5e-3 }]],
+        lr: 2.3e-3,
+        parameter_groups: [[['^encoder\\.'], { lr: 1.5e-3 }]],
       },
       learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 150 },
     },

@@ -1,7 +1,7 @@
 """Finds composition expressions in text, and turns them into percentages."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
@@ -102,16 +102,22 @@ class Expression:
         return None if any(map(placeholders_in, found)) else found
 
 
-def find_expressions(text: str) -> list[Expression]:
+def find_expressions(
+    text: str, keep: Callable[[Expression], bool] = lambda _: True
+) -> list[Expression]:
     """Every expression with two symbols or an amount, left to right and without overlaps."""
     expressions = []
     for run in _RUN.finditer(text := fold(text)):
-        if len(content := run[0]) < 2:
+        if (content := run[0]).lower() == content or len(content) < 2:
             continue
         if text[run.end() : run.end() + 1].isupper():  # The run stops inside a word, such as "HT".
             content = content.rstrip(ascii_letters)
         at = run.start()
-        expressions += [replace(e, start=at + e.start, end=at + e.end) for e in _in_run(content)]
+        expressions += [
+            Expression(at + e.start, at + e.end, e.meaning, e.percent) if at else e
+            for e in _in_run(content)
+            if keep(e)
+        ]
     return expressions
 
 
@@ -144,7 +150,7 @@ def _in_run(run: str) -> tuple[Expression, ...]:
         readings = [_reading(parser, start.start()) for parser in parsers]
         if best := max(filter(None, readings), key=_plausibility, default=None):
             best = _with_lost_separators(run, best) or _with_listed_amounts(run, best) or best
-            if not best.whole and (word := _WORD.match(run, best.start)):
+            if best.kind != "alloy" and (word := _WORD.match(run, best.start)):
                 after = _in_run(run[word.end() :])
                 if after and after[0].start == 0 and after[0].whole:
                     continue

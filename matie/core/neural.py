@@ -21,10 +21,10 @@ WEIGHTS_FILE = "weights.safetensors"
 
 
 class OnnxRunner:
-    """Runs an exported network. The session starts on first use, and obeys OMP_NUM_THREADS."""
+    """Runs an exported network. It starts on first use, with `threads` or OMP_NUM_THREADS."""
 
-    def __init__(self, graph: bytes) -> None:
-        self.graph = graph
+    def __init__(self, graph: bytes, *, threads: int | None = None) -> None:
+        self.graph, self._threads = graph, threads
         self._session: Any = None
 
     def __call__(self, inputs: Arrays) -> Arrays:
@@ -34,7 +34,7 @@ class OnnxRunner:
 
             options = onnxruntime.SessionOptions()
             options.log_severity_level = 3
-            threads = os.environ.get("OMP_NUM_THREADS", "")
+            threads = str(self._threads or os.environ.get("OMP_NUM_THREADS", ""))
             options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
             # Python runs between the calls, and idle threads that spin would take its core.
             options.add_session_config_entry("session.intra_op.allow_spinning", "0")

@@ -5,6 +5,7 @@ import re
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -46,29 +47,25 @@ _MAGNITUDES = (0, 0.05, 1, 5, 20, 60, 100, 1000)
 
 
 @CellEncoder.register("chemistry_bag")
+@dataclass(frozen=True, kw_only=True)
 class ChemistryBag(CellEncoder):
     """A bag of what the grammars find (numbers, formulas, units, variables) and hashed words."""
 
-    def __init__(
-        self,
-        *,
-        size: PositiveInt = 64,
-        words: PositiveInt = 4096,
-        word_dropout: Annotated[float, Field(ge=0, lt=1)] = 0.3,
-    ) -> None:
-        self._size, self._words, self._word_dropout = size, words, word_dropout
+    size: PositiveInt = 64
+    words: PositiveInt = 4096
+    word_dropout: Annotated[float, Field(ge=0, lt=1)] = 0.3
 
     def tokenize(self, texts: Sequence[str], *, caption: bool) -> list[Sequence[int]]:
-        return [_bag(text, self._words, 32 if caption else 5) for text in texts]
+        return [_bag(text, self.words, 32 if caption else 5) for text in texts]
 
     def module(self) -> "TextEncoder":
         from matie.modules.text_encoders import BagEncoder
 
         return BagEncoder(
-            vocabulary=_KINDS + self._words,
-            size=self._size,
+            vocabulary=_KINDS + self.words,
+            size=self.size,
             first_word=_KINDS,
-            word_dropout=self._word_dropout,
+            word_dropout=self.word_dropout,
         )
 
 

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -81,9 +82,14 @@ class Discomat(TableModel, NeuralModel):
 
     def structure(self, table: Table, grid: Grid) -> Structure:
         structure = Structure.undecided(table.shape)
+        seen: list[tuple[CellEncoder, list[features.Window]]] = []
         for model in self._stages:
-            windows = features.windows(table, grid, model.encoder)
-            outputs = [(window, model.run(model._inputs([window]))) for window in windows]
+            if isinstance(model, DiscomatGnn1) and not _has_expressions(grid):
+                structure = replace(structure, scc=0.0)
+                continue
+            if not seen or seen[-1][0] != model.encoder:
+                seen.append((model.encoder, [*features.windows(table, grid, model.encoder)]))
+            outputs = [(window, model.run(model._inputs([window]))) for window in seen[-1][1]]
             structure = model._read_outputs(structure, outputs)
         return structure
 
@@ -116,6 +122,11 @@ class Discomat(TableModel, NeuralModel):
         NeuralModel.load(self, files)
         self.encoder.load(files)
         self._partner_archive = files.get(PARTNER_FILE)
+
+
+def _has_expressions(grid: Grid) -> bool:
+    """Whether any cell could be a whole composition, and not only name a constituent."""
+    return any(cell.expressions and not cell.is_label for row in grid for cell in row)
 
 
 def _label_counts(examples: Windows) -> dict[str, list[float]]:

@@ -101,8 +101,7 @@ class PaperMentions:
                 block.table,
             )
             for block, text in zip(self.document.blocks, self._texts, strict=True)
-            for expression in find_expressions(text)
-            if _is_telling(expression)
+            for expression in find_expressions(text, _is_telling)
         )
         return [mention for mention in mentions if not _is_bond(mention)]
 
