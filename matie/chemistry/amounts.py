@@ -1,6 +1,5 @@
 """Amounts that may hold variables, such as 0.7(1 - x), kept as polynomials."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ Monomial = tuple[str, ...]
 
 @dataclass(frozen=True, slots=True)
 class Amount:
-    """A sum of coefficients times products of variables."""
+    """A sum of coefficients times products of variables. The constant term comes first."""
 
     terms: tuple[tuple[Monomial, float], ...] = ()
 
@@ -36,18 +35,21 @@ class Amount:
 
     @property
     def variables(self) -> frozenset[str]:
-        return frozenset(name for monomial, _ in self.terms for name in monomial)
+        return frozenset([name for monomial, _ in self.terms for name in monomial])
 
     @property
     def constant(self) -> float | None:
         """The value, if it does not depend on a variable."""
-        return None if any(monomial for monomial, _ in self.terms) else self.at({})
+        return None if self.terms and self.terms[-1][0] else self.at({})
 
     def at(self, values: Mapping[str, float]) -> float:
         """The value for `values`. A variable that they lack counts as 0."""
-        return sum(
-            x * math.prod(values.get(name, 0.0) for name in monomial) for monomial, x in self.terms
-        )
+        total = 0.0
+        for monomial, x in self.terms:
+            for name in monomial:
+                x *= values.get(name, 0.0)
+            total += x
+        return total
 
 
 def _collect(terms: Iterable[tuple[Monomial, float]]) -> Amount:

@@ -1,5 +1,7 @@
 """One spelling for characters that papers print in many ways."""
 
+import re
+
 _SPELLINGS = {
     "-": "‐‑‒–—―−₋﹣－─",
     " ": "\t\n\r\u00a0\u2002\u2003\u2005\u2009\u200a\u202f",
@@ -14,9 +16,11 @@ _SPELLINGS = {
     "z": "𝑧",
     **{str(digit): chr(0x2080 + digit) for digit in range(10)},
 }
-_TABLE = {ord(variant): plain for plain, variants in _SPELLINGS.items() for variant in variants}
+_PLAIN = {variant: plain for plain, variants in _SPELLINGS.items() for variant in variants}
+# Variants are rare, so a search is several times quicker than `str.translate`.
+_VARIANT = re.compile(f"[{''.join(_PLAIN)}]")
 
 
 def fold(text: str) -> str:
     """Plain dashes, spaces, dots and subscripts, one character for one, so offsets still hold."""
-    return text.translate(_TABLE)
+    return _VARIANT.sub(lambda variant: _PLAIN[variant[0]], text)

@@ -28,6 +28,8 @@ _CHOICES = re.compile(
 _MATERIAL = re.compile(r" (?:[a-z]+ ){0,2}(?:glass|alloy|system|film|melt|liquid|sample|ribbon)")
 _DOPING = re.compile(r"\b(?:doped|with|containing)|\+")
 _OF_A_CONSTITUENT = re.compile(r" ?(?:of )?[A-Z]")
+_PERCENT = re.compile("%|per ?cent|fraction")
+_EXCESS = re.compile(r"in excess|(?:over|above|addition to(?: the)?) 100 ?[%mw]|super-?addit")
 _SENTENCE_END = re.compile(r"\. (?=[A-Z])")
 _METHODS = re.compile(r"experiment|method|prepar|synthes|material|sample|procedure", re.I)
 
@@ -135,8 +137,10 @@ class PaperMentions:
                 found[placeholder] |= dict.fromkeys(listed)
         return {placeholder: list(elements) for placeholder, elements in found.items()}
 
-    def says(self, pattern: re.Pattern[str]) -> bool:
-        return any(pattern.search(text) for text in self._texts)
+    @cached_property
+    def adds_in_excess(self) -> bool:
+        """Whether the paper gives dopants on top of 100%."""
+        return any(_EXCESS.search(text) for text in self._texts)
 
     def basis_in_text(self, table: Table, names: set[str]) -> tuple[Basis, Source] | None:
         """The basis in sentences on this table, or else on these constituents, if they agree."""
@@ -155,9 +159,13 @@ class PaperMentions:
     def _basis_statements(self) -> list[tuple[Basis, TextSource, str]]:
         found: list[tuple[Basis, TextSource, str]] = []
         for index, text in enumerate(self._texts):
-            if "%" not in text and "per" not in text and "fraction" not in text:
-                continue
-            for match in wording.BASIS.finditer(text):
+            for anchor in _PERCENT.finditer(text):
+                if not (
+                    match := wording.BASIS.search(
+                        text, max(anchor.start() - 10, 0), anchor.end() + 12
+                    )
+                ):
+                    continue
                 before, after = _around(text, *match.span(), 120, 120)
                 source = self.document.cite(index, *match.span())
                 found.append(("wt" if match["wt"] else "mol", source, before + match[0] + after))

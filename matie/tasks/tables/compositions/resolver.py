@@ -46,7 +46,6 @@ WAYS = {"template": 3.0, "solved": 2.6, "known": 2.2, "system": 0.8, "base": 0.0
 #: Explanations that are tried on every row, best supported first.
 MAX_TRIED = 12
 
-_EXCESS = re.compile(r"in excess|over 100|above 100|in addition to (?:the )?100|super-?addit", re.I)
 _FAMILIES = {
     "silica": "SiO2",
     "silicate": "SiO2",
@@ -187,7 +186,7 @@ class Resolver:
             solvable = named or (constituents and expression.placeholders)
             return Template("solved", *common, fixed) if solvable else None
         if constituents and expression.whole and not named:
-            return Base("base", *common, paper.says(_EXCESS))
+            return Base("base", *common, paper.adds_in_excess)
         return None
 
     def _support(self, mention: Mention) -> float:

@@ -17,9 +17,10 @@ MOLAR = (
     r"|\((?:in )?(?:mol|moles?|molar)\.?\)|\b(?:molar|atomic) (?:composition|concentration)s?"
     r"|\b(?:by|in) mol(?:es?)?\b)"
 )
-BASIS = re.compile(rf"(?P<wt>{WEIGHT})|(?P<mol>{MOLAR})", re.I)
+# The look-aheads only make the searches quick.
+BASIS = re.compile(rf"(?=[%(abcimpw])(?:(?P<wt>{WEIGHT})|(?P<mol>{MOLAR}))", re.I)
 DETERMINATION = re.compile(
-    r"\b(?:(?P<nominal>nominal(?:ly)?|nom|batch(?:ed)?|target(?:ed)?|theor(?:etical|y)?|expected"
+    r"\b(?=[a-fimnorstwx])(?:(?P<nominal>nominal(?:ly)?|nom|batch(?:ed)?|target(?:ed)?|theor(?:etical|y)?|expected"
     r"|design(?:ed)?|intended|starting|by synthesis|initial|calc(?:ulated)?)"
     r"|(?P<analysed>anal(?:y[sz]ed|ys[ie]s|ytical)?|measured|meas|exp(?:erimental|t)?|actual|real"
     r"|found|observed|ED[SX]+|EDAX|XRF|ICP|EPMA|WDS|microprobe))\b",
