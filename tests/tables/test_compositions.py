@@ -269,6 +269,7 @@ def test_a_table_larger_than_a_window(extract):
         ),
         ("Rods of Ti-6Al-4V were cut.", ["None None Al=6 Ti=90 V=4"]),
         ("We cast GexTe100-x (x = 15-20).", []),
+        ("Both AlSi7Mg0.3 and the sample 10CI-SISOVO show an Al-1P unit.", []),
         ("It was annealed in 95% Ar-5% H2 with SiO2 and Al(NO3)3·9H2O.", []),
     ],
 )

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from matie.chemistry.composition import Expression
 from matie.chemistry.elements import ELEMENT_NAMES, ELEMENTS, PLACEHOLDERS, alternatives
 from matie.chemistry.formula import parse_formula
 
@@ -31,6 +32,9 @@ _CAPITALS = re.compile(
     r"(?:H\d)?[A-Z]\d?(?:[A-Z]\d?)?[OF]\d+(?:[./]\d+)?|[A-Z]\d[OS]\d?|[MR]2?[OFSX]"
     r"|KF|KI|KOH|WC|BN|VC|VN"
 )
+_LIGHT_ALLOY_ELEMENTS = frozenset(
+    ["Al", "Mg", "Si", "Cu", "Zn", "Mn", "Li", "Sc", "Zr", "Ca", "Fe"]
+)
 _CASELESS = re.compile(r"([a-z]{1,2}?)(\d?[of]\d?|)(?![a-z\d])", re.I)
 
 
@@ -53,6 +57,16 @@ def constituent_name(text: str) -> str | None:
     if len(parts := name.split("+")) > 1:
         return name if all(part in ELEMENTS or _is_compound(part) for part in parts) else None
     return name if name in ("O2", "N2", "F2", "Cl2") or _is_compound(name) else None
+
+
+def is_designation(expression: Expression) -> bool:
+    """AlSi10Mg and Al7Si0.3Mg name light alloys by weight percent. They are no formulas."""
+    names = expression.names
+    return (
+        expression.kind == "formula"
+        and names[0] in ("Al", "Mg")
+        and _LIGHT_ALLOY_ELEMENTS.issuperset(names)
+    )
 
 
 def recased(text: str) -> str | None:

@@ -11,7 +11,7 @@ from matie.schema import Cell
 from matie.tasks.tables.compositions.candidate import Candidate, Place, log_odds
 from matie.tasks.tables.compositions.cells import Reading
 from matie.tasks.tables.compositions.mentions import listed_choices, listed_values
-from matie.tasks.tables.compositions.names import constituent_name
+from matie.tasks.tables.compositions.names import constituent_name, is_designation
 from matie.tasks.tables.compositions.samples import bind_placeholders, id_column, name_sample
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.structure import View
@@ -135,7 +135,7 @@ def _form(expression: Expression, cell: Reading) -> str | None:
     if kind == "single":
         return "pure" if expression.percent or names[0] not in ELEMENTS else None
     printed = cell.text[expression.start : expression.end]
-    if _is_code(printed, expression):
+    if _is_code(printed, expression) or is_designation(expression):
         return None
     if kind in ("alloy", "mixture"):
         return "whole" if expression.whole else "ratio" if sum(counts) < 30 else "unbalanced"

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from matie.chemistry.elements import ELEMENTS
+from matie.chemistry.elements import PLACEHOLDERS
 from matie.schema import CompositionRecord, TextSource
 from matie.tasks.tables.compositions import wording
-from matie.tasks.tables.compositions.mentions import Mention, PaperMentions
+from matie.tasks.tables.compositions.mentions import Mention, PaperMentions, listed_choices
+from matie.tasks.tables.compositions.names import constituent_name, is_designation
 
 MAX_VARIANTS = 30
 #: Not fitted, as no labelled text is public: a stated whole, and anything that needed inference.
@@ -24,7 +25,12 @@ _NAMES_AFTER = re.compile(
     r"(?:denoted|labell?ed|designated|named|coded|referred to)(?: as| by)? "
     r"((?:[A-Z][\w.-]*\w(?:,? and |, ?))+[A-Z][\w.-]*\w)"
 )
-_NAME_BEFORE = re.compile(rf"(?<![\w-]){_NAME}(?: (?:glass|alloy|sample))?(?: ?\(|: ?| = )$")
+_NAME_BEFORE = re.compile(rf"(?<![\w.=-]){_NAME}(?: (?:glass|alloy|sample))?(?: ?\(|: ?| = )$")
+#: The rest of a longer expression that did not parse.
+_GOES_ON = re.compile(r" ?[-+:·*/] ?\(?\d|%")
+_BEGAN_EARLIER = re.compile(r"(?:[A-Za-z]\d+|[\d%)][-+·:]|[A-Z][a-z]?[-+·])$")
+_NOUN = re.compile(r" ?(?:glass|melt|composition|alloy|steel|solder)")
+_DETERMINED = re.compile(r"\w+(?: chemical| molar| glass| alloy)? compositions?\b.{0,12}$")
 _GASES = {
     "Ar",
     "N2",
@@ -67,7 +73,9 @@ def _records(mention: Mention, paper: PaperMentions, extractor: str) -> Iterator
         return
     variables, placeholders = sorted(expression.variables), sorted(expression.placeholders)
     values = [mention.values.get(name, []) for name in variables]
-    symbols = [paper.choices.get(name, []) for name in placeholders]
+    choices = {name: listed for name, listed in paper.choices.items() if len(listed) == 1}
+    choices |= listed_choices(mention.after)
+    symbols = [choices.get(name, []) for name in placeholders]
     # Which value goes with which is not stated where two things vary.
     if sum(len(options) > 1 for options in values + symbols) > 1:
         return
@@ -79,7 +87,8 @@ def _records(mention: Mention, paper: PaperMentions, extractor: str) -> Iterator
         samples = [*re.split(r",? and |, ?", listed[1])] if listed else []
     if len(samples) != len(variants):
         samples = [None] * len(variants)
-    determinations = wording.determinations_in(mention.before[-40:])
+    determined = _DETERMINED.search(mention.before)
+    determinations = wording.determinations_in(determined[0] if determined else "")
     for (numbers, elements), sample in zip(variants, samples, strict=True):
         amounts = expression.amounts(
             dict(zip(variables, numbers, strict=True)),
@@ -93,7 +102,7 @@ def _records(mention: Mention, paper: PaperMentions, extractor: str) -> Iterator
                 ],
                 extractor=extractor,
                 source=source,
-                sample=None if sample in ELEMENTS else sample,
+                sample=None if sample and constituent_name(sample) else sample,
                 basis=mention.basis,
                 constituents=amounts,
                 determination=determinations[0] if len(determinations) == 1 else None,
@@ -102,21 +111,20 @@ def _records(mention: Mention, paper: PaperMentions, extractor: str) -> Iterator
 
 
 def _is_material(mention: Mention) -> bool:
-    """False for atmospheres, etchants, ranges, reactions and codes that only look like formulas."""
-    expression = mention.expression
-    if _GASES.intersection(expression.names) or re.match(r" ?[-+:·*/] ?\(?\d", mention.after):
+    """False for atmospheres, etchants, reactions and codes that only look like compositions."""
+    expression, quote = mention.expression, mention.source.quote
+    if _GASES.intersection(expression.names) or not re.search("[a-z]|O", quote):
         return False
-    if re.search(r"(?:[A-Za-z]\d+|[\d%)][-+·]|[A-Z][a-z]?[-+·])$", mention.before):
-        return False  # The rest of a longer expression that did not parse.
-    if not re.search("[a-z]|O", mention.source.quote):
+    if _GOES_ON.match(mention.after) or _BEGAN_EARLIER.search(mention.before):
+        return False
+    if not all(name in PLACEHOLDERS or constituent_name(name) for name in expression.names):
         return False
     if expression.kind == "balance":
-        elemental = all(name in ELEMENTS for name in expression.names)
-        return expression.percent or (
-            elemental and len(expression.names[0]) == 2 and "+" not in mention.source.quote
-        )
+        is_plain = len(expression.names) > 2 or _NOUN.match(mention.after)
+        return expression.percent or bool(is_plain and not re.search("[ +]", quote))
     if expression.kind == "ratio":
-        return bool(re.search(r"\d", mention.source.quote)) and bool(
-            re.match(r" ?(?:glass|melt|composition)", mention.after)
-        )
-    return bool(expression.whole) or (expression.kind == "formula" and len(expression.names) > 2)
+        return bool(_NOUN.match(mention.after))
+    if expression.kind == "formula":
+        is_unit = re.search(r"/[^3]", quote)  # Such as GeS3/2.
+        return len(expression.names) > 2 and not is_unit and not is_designation(expression)
+    return bool(expression.whole)
