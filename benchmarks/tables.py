@@ -46,9 +46,7 @@ def speed(model):
         documents = [instance.document for instance in read(split)]
         count = sum(len(document.tables) for document in documents)
         wall, cpu = timed(model, documents)
-        print(
-            f"{split}, {note}: {count} tables, {count / wall:.0f} a second ({count / cpu:.0f} by CPU)"
-        )
+        print(f"{split}, {note}: {count / wall:.0f} tables a second ({count / cpu:.0f} by CPU)")
     for rows in (1000, 10000):
         wall, cpu = timed(model, [large_table(rows)])
         print(f"one table of {5 * rows} cells: {wall:.2f} s ({cpu:.2f} s of CPU)")

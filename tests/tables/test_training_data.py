@@ -50,6 +50,12 @@ def test_labels_that_do_not_fit_name_their_table(tmp_path):
         reader().read(tmp_path / "t.jsonl")
 
 
+def test_a_wrong_field_is_named(tmp_path):
+    (tmp_path / "t.jsonl").write_text(json.dumps(ROWS[0] | {"t_idx": "n/a"}))
+    with pytest.raises(ConfigError, match="table 1: t_idx: Input should be a valid integer"):
+        reader().read(tmp_path / "t.jsonl")
+
+
 @pytest.fixture
 def release(tmp_path, monkeypatch):
     """The reader's options for a release on a loopback server."""

@@ -5,14 +5,47 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
+
+from matie.config import ConfigError
 from matie.core import DatasetReader, Instance, read_json_lines
 from matie.core.dataset_reader import data_folder
 from matie.schema import Document, DocumentBuilder
 from matie.tasks.tables import release
 from matie.tasks.tables.compositions.candidate import TableType
 from matie.tasks.tables.labels import Material, PaperLabels, TableLabels
+from matie.tasks.tables.release import load_plain_pickle
 
 Row = Mapping[str, Any]
+
+
+class _Fields(BaseModel):
+    """The types of the fields that matie reads. Others pass unchecked."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    pii: str
+    t_idx: int
+    act_table: list[list[str]]
+    caption: str | None = None
+    footer: dict[str, str] | None = None
+    comp_table: bool | None = None
+    regex_table: bool | None = None
+    sum_less_100: bool | None = None
+    row_label: list[int] | None = None
+    col_label: list[int] | None = None
+    gid_row_label: list[int] | None = None
+    gid_col_label: list[int] | None = None
+    edge_list: list[tuple[NonNegativeInt, NonNegativeInt]] | None = None
+
+
+def _checked(row: Any, where: str) -> Row:
+    try:
+        fields = _Fields.model_validate(row)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise ConfigError(f"{where}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+    return {**row, **fields.model_dump(exclude_unset=True)}
 
 
 @DatasetReader.register("discomat")
@@ -37,9 +70,11 @@ class DiscomatReader(DatasetReader):
     def rows(self, name: str | Path) -> list[Row]:
         """The tables of a file as they are stored."""
         path = self._locate(Path(name))
-        if path.suffix.lower() in (".pkl", ".pickle"):
-            return list(release.load_plain_pickle(path.read_bytes(), str(path)))
-        return list(read_json_lines(path))
+        is_pickle = path.suffix.lower() in (".pkl", ".pickle")
+        rows = (
+            load_plain_pickle(path.read_bytes(), str(path)) if is_pickle else read_json_lines(path)
+        )
+        return [_checked(row, f"{path}, table {number}") for number, row in enumerate(rows, 1)]
 
     def texts(self, name: str | Path, papers: Container[str]) -> dict[str, Row]:
         """The text of those of `papers` that the file beside `name` has."""
@@ -96,6 +131,8 @@ def _type(row: Row) -> TableType | None:
         return "SCC"
     if row.get("sum_less_100"):
         return "MCC-PI"
+    if row.get("comp_table") is None:
+        return None
     if not row["comp_table"]:
         return "NC"
     return "MCC-CI" if row.get("row_label") else None
