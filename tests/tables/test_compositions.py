@@ -196,6 +196,12 @@ def test_a_partial_row_cites_the_table_that_completes_it(extract):
     assert any(getattr(source, "table", None) == 0 for source in found[0].context)
 
 
+def test_x_is_matched_to_compositions_given_in_full(extract):
+    full = "Composition|n//50K2O-50P2O5|1.47//45K2O-5CuO-50P2O5|1.49//42K2O-8CuO-50P2O5|1.50"
+    found = extract(full, "x|Tg (K)//5|540//8|552")
+    assert [record.constituents["K2O"] for record in found] == [45, 42]
+
+
 def test_bounds_are_never_values(extract):
     (steel,) = extract(
         "Steel|C|Cr|S|Fe//M1|0.10 ± 0.02|12|<0.01|Bal.", caption="Composition (wt.%)"

@@ -39,6 +39,7 @@ PRIOR = {
     "pi template": 1.7,
     "pi solved": 1.3,
     "pi known": 1.2,
+    "pi matched": 1.0,
     "pi system": 0.8,
     "pi base": -0.4,
     "pi host": 0.0,

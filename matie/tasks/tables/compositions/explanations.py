@@ -168,11 +168,15 @@ class Known(Explanation):
     """A row such as "40AgI" stands for the one composition, given in full elsewhere, that fits."""
 
     known: Sequence[Completion]
+    #: The constituent that x stands for, where the paper gives compositions but no template.
+    variable: str | None = None
 
     def complete(self, row: Amounts) -> Completion | None:
-        if not row.is_named:
-            return None
         given = self.percentages(row)
+        if self.variable and given.keys() == {"x"}:
+            given = {self.variable: given["x"]}
+        elif not row.is_named:
+            return None
         fits = [
             entry
             for entry in self.known

@@ -42,7 +42,15 @@ PLACES = {
 }
 ELSEWHERE = 1.2
 #: What each way of completing a row adds to that, when they are ranked.
-WAYS = {"template": 3.0, "solved": 2.6, "known": 2.2, "system": 0.8, "base": 0.0, "host": -0.5}
+WAYS = {
+    "template": 3.0,
+    "solved": 2.6,
+    "known": 2.2,
+    "matched": 1.0,
+    "system": 0.8,
+    "base": 0.0,
+    "host": -0.5,
+}
 #: Explanations that are tried on every row, best supported first.
 MAX_TRIED = 12
 
@@ -157,6 +165,11 @@ class Resolver:
             yield Known("known", 3.5, fractions, self._known)
             if not given & ELEMENTS:
                 yield from self._hosts(fractions)
+
+        elif given == {"x"} and len(values - {0}) > 1:
+            names = dict.fromkeys(name for entry in self._known for name in entry.constituents)
+            options = [Known("matched", 3.0, fractions, self._known, name) for name in names]
+            yield from (way for way in options if all(way.complete(r) for r in rows if r.total))
 
     def _stated(self, mentions: list[Mention], given: set[str], fractions: bool) -> Stated | None:
         paper, mention = self._scene.paper, max(mentions, key=self._support)
