@@ -197,3 +197,19 @@ def test_actions_and_pointers():
         False,
         True,
     ]
+
+
+def test_an_announced_method_and_a_noun_are_no_steps_and_the_subject_is_the_target():
+    (record,) = build(
+        "Glasses of 70TeO2–30ZnO were {prepared|o} by {melt quenching|o}.",
+        "{TeO2|r2} and {ZnO|r2} were {melted|o} in a 5 mL {Pt|r2} crucible.",
+        "The {melt|o} was {concentrated|o} by {rotary evaporation|o}.",
+    )
+    assert (record.target.name, record.method.text) == ("70TeO2–30ZnO", "melt quenching")
+    assert [precursor.name for precursor in record.precursors] == ["TeO2", "ZnO"]
+    assert [step.action for step in record.steps] == ["melt", "evaporate"]
+
+
+def test_an_alias_is_the_same_precursor():
+    (record,) = build(OPENING, MIXING, "More {ZrO2|r1} was {added|o}.")
+    assert len(record.precursors) == 2 and ("p2", "s2") in edges(record)

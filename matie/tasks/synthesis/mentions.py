@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from matie.chemistry.composition import find_expressions
 from matie.chemistry.quantities import Quantity, find_quantities
 from matie.schema import Document
 from matie.schema.synthesis import Stated
@@ -22,6 +23,8 @@ class Mentions:
         for span in graph.spans:
             if span[0].startswith("Material-"):
                 whole = whole_name(self.text, *span[1:])
+                if span[0] == "Material-target":
+                    whole = _whole_expression(self.text, *whole)
                 places[span] = names.setdefault(whole, (span[0], *whole))
         graph = graph.moved(places)
         self.spans, self.links = graph.spans, graph.links
@@ -52,3 +55,9 @@ class Mentions:
     @cached_property
     def quantities(self) -> list[Quantity]:
         return find_quantities(self.text)
+
+
+def _whole_expression(text: str, start: int, end: int) -> tuple[int, int]:
+    """A target within "70SiO2 – 30Na2O" is all of it."""
+    around = (e for e in find_expressions(text) if e.start <= start and end <= e.end)
+    return next(((e.start, e.end) for e in around), (start, end))

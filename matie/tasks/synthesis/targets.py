@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from matie.chemistry.composition import find_expressions, parse_composition
-from matie.schema import Block, CompositionRecord, Document, TextSource
+from matie.schema import CompositionRecord, Document, TextSource
 from matie.schema.synthesis import Stated, SynthesisMaterial
 from matie.tasks.synthesis.names import is_generic, name_key
+from matie.tasks.synthesis.passages import Statement
 from matie.tasks.synthesis.words import Words, elements_of
 
 _HEADING = re.compile(
@@ -14,12 +15,21 @@ _HEADING = re.compile(
     r"(.+?)(?: (?:and|via|by|using|with|from) .*|\.)?$",
     re.I,
 )
+_WERE_MADE = re.compile(r" (?:was|were) (?:prepared|synthesi[sz]ed|fabricated|grown|made)\b")
 
 
 def implied_target(
-    document: Document, first: Block, precursors: Sequence[SynthesisMaterial]
+    document: Document, opening: Statement, precursors: Sequence[SynthesisMaterial]
 ) -> Stated | None:
-    """The X of a heading "Synthesis of X", or the title's formula if the precursors give it."""
+    """The one composition that "... were prepared" follows, the X of a heading "Synthesis of X",
+    or the title's formula if the precursors give it.
+    """
+    first = opening.block
+    if made := _WERE_MADE.search(first.text, opening.start, opening.end):
+        subjects = find_expressions(first.text[opening.start : made.start()])
+        if len(subjects) == 1 and len(subjects[0].names) > 1:
+            start, end = opening.start + subjects[0].start, opening.start + subjects[0].end
+            return Stated(text=first.text[start:end], source=document.cite(first.index, start, end))
     heading = next(
         (b for b in reversed(document.blocks[: first.index]) if b.kind == "heading"), None
     )
