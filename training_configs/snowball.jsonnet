@@ -22,9 +22,10 @@ paper {
       reuse_cost: 0.5,
       regularization: 3,
     },
-    high_similarity: 0.8,
-    low_similarity: null,  // half of high_similarity
-    cluster_confidence: 0.8,
+    // The best of sweeps/snowball.sh.
+    high_similarity: 0.85,
+    low_similarity: 0.55,
+    cluster_confidence: 0.9,
     min_confidence: 0,
     learning: {},
   },
