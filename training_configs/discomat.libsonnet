@@ -26,8 +26,7 @@ local base(gnn) = {
     },
     data_loader: { batch_sampler: { type: 'bucket', batch_size: 16, padding_noise: 0.03 } },
     trainer: {
-      num_epochs: 8,
-      patience: 4,
+      num_epochs: 4,
       validation_metric: ['+material_f1', '+line_f1'],
       grad_norm: 2,
       optimizer: {

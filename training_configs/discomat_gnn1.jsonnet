@@ -2,5 +2,5 @@
 (import 'discomat.libsonnet').shipped(1) {
   model+: { design+: { layers: [[16, 4], [16, 4]] } },
   // Headers name most ID lines, so the end-to-end figures hardly tell epochs apart.
-  trainer+: { num_epochs: 5, validation_metric: '-loss' },
+  trainer+: { validation_metric: '-loss' },
 }

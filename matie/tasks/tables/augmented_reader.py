@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +21,8 @@ from matie.tasks.tables.synthetic import TableGenerator
 class AugmentedReader(DatasetReader):
     """Adds `generated` tables of every type to those of `reader`, made from their compositions.
 
-    With `repair`, the grammars label tables that are only known to hold compositions, and
-    distantly labelled "NC" tables that plainly hold some are left out.
+    With `repair`, the grammars label tables that are only known to hold compositions and complete
+    the rows of distantly labelled ones. Distant "NC" tables that plainly hold some are left out.
     """
 
     def __init__(
@@ -62,6 +63,12 @@ def _repair(
     partial = [one for one in series if one.open[0].basis or {"x", "y"} & one.open[0].values.keys()]
     if labels.type == "NC" and labels.materials is None and (sure or partial):
         return TableLabels(type=None)
+    complete = [c.place for c in sure if c.kind == "MCC-CI"]
+    if labels.type == "MCC-CI" and labels.materials is None and complete:
+        # Distant labels mark only the rows that the database has.
+        found = labels_from_places(table, "MCC-CI", complete)
+        if {cell for cell, _ in found.edges} & {cell for cell, _ in labels.edges}:
+            return replace(found, ids=labels.ids)
     if labels.type is None and any(c.kind == "SCC" for c in sure):
         return TableLabels(type="SCC")
     if labels.type is None and len(partial) == 1:
