@@ -6,5 +6,6 @@
   'trainer.initial_weights': null,
   'model.encoder.model_name': std.extVar('TINY_ENCODER'),
   'model.encoder.max_length': 64,
+  'model.quantise': false,
   'trainer.num_epochs': 1,
 }

@@ -5,5 +5,6 @@
   dataset_reader: 'mspt_as_pcmsp',
   'model.encoder.model_name': std.extVar('TINY_ENCODER'),
   'model.encoder.max_length': 64,
+  'model.quantise': false,
   'trainer.num_epochs': 1,
 }

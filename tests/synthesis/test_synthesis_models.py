@@ -18,6 +18,7 @@ from matie.modules.network import Network, tensors
 from matie.modules.spans import BiLstm, PairScorer
 from matie.tasks.synthesis.coding import viterbi
 from matie.tasks.synthesis.graph import Graph, Prediction, Sentence
+from matie.tasks.synthesis.quantisation import quantised
 from matie.tasks.synthesis.words import Words, sentence_features
 
 DATA = Path(__file__).parents[2] / "test_fixtures" / "synthesis" / "recipe.json"
@@ -100,26 +101,28 @@ def test_crf_matches_enumeration():
     assert best == paths[losses.argmin(), :3].tolist()
 
 
-def test_exported_lstm_matches_torch():
+def test_exported_lstm_matches_torch_and_quantising_stays_close():
     class Recurrent(Network):
         dynamic_axes = {"x": 2, "mask": 2}  # noqa: RUF012
 
         def __init__(self):
             super().__init__()
-            self.lstm = BiLstm(4, 3)
+            self.lstm, self.output = BiLstm(4, 3), torch.nn.Linear(6, 5)
 
         def forward(self, inputs):
-            return {"y": self.lstm(inputs["x"], inputs["mask"])}
+            return {"y": self.output(self.lstm(inputs["x"], inputs["mask"]))}
 
     def batch(*lengths):
         x = np.random.default_rng(0).normal(size=(len(lengths), max(lengths), 4))
         return {"x": x.astype("f"), "mask": np.arange(max(lengths)) < np.array(lengths)[:, None]}
 
     network, inputs = Recurrent(), batch(7, 2, 4)
-    exported = OnnxRunner(network.export(batch(5, 3)))(inputs)["y"]
-    assert np.allclose(
-        exported[inputs["mask"]], network.run(inputs)["y"][inputs["mask"]], atol=1e-5
+    graph, expected = network.export(batch(5, 3)), network.run(inputs)["y"]
+    exact, rough = (
+        np.abs(OnnxRunner(g)(inputs)["y"] - expected)[inputs["mask"]].max()
+        for g in (graph, quantised(graph))
     )
+    assert exact < 1e-5 < rough < 0.02
 
 
 def test_pair_scores_ignore_padding():

@@ -99,12 +99,13 @@ class WordEncoder(Registrable):
             features[row, : len(tokens)] = [own for _, own in tokens]
         return {"pieces": pieces, "owners": owners, "features": features}
 
-    def module(self) -> "WordNetwork":
+    def module(self, *, markers: bool = False) -> "WordNetwork":
         from matie.tasks.synthesis.word_network import WordNetwork
 
         return WordNetwork(
             model_name=self._name,
             layers=self._layers,
+            has_features=self._chemistry or markers,
             recurrent_size=self._recurrent,
             dropout=self._dropout,
             word_dropout=self._word_dropout,

@@ -18,6 +18,7 @@ class WordNetwork(nn.Module):
         *,
         model_name: str,
         layers: int | None,
+        has_features: bool,
         recurrent_size: int,
         dropout: float,
         word_dropout: float,
@@ -32,10 +33,13 @@ class WordNetwork(nn.Module):
         if getattr(self.transformer, "pooler", None) is not None:
             self.transformer.pooler = None
         width = self.transformer.config.hidden_size
-        self.features = nn.Embedding(BUCKETS, _FEATURE_SIZE, padding_idx=0)
+        # Without features every id is 0, whose vector is zero.
+        self.features = nn.Embedding(BUCKETS if has_features else 1, _FEATURE_SIZE, padding_idx=0)
         nn.init.normal_(self.features.weight[1:], std=0.05)
         self.to_input = nn.Linear(_FEATURE_SIZE, width, bias=False)
         nn.init.normal_(self.to_input.weight, std=0.02)
+        self.features.requires_grad_(has_features)
+        self.to_input.requires_grad_(has_features)
         self.recurrent = BiLstm(width + _FEATURE_SIZE, recurrent_size) if recurrent_size else None
         self.dropout, self.word_dropout = nn.Dropout(dropout), word_dropout
         self.width, self.size = width, 2 * recurrent_size or width
