@@ -13,7 +13,7 @@ from matie.core import DatasetReader, Paper, load_archive
 from matie.schema import CellSource, DocumentBuilder
 from matie.tasks.tables.metrics import as_material, same_composition
 
-BINS = (0.5, 0.7, 0.8, 0.9)
+BINS = (0.0, 0.7, 0.8, 0.9)
 
 
 def read(split, **options):

@@ -15,11 +15,12 @@ local base(gnn) = {
 };
 
 {
-  // The shipped recipe: a small encoder that knows numbers, formulas and units. λ, α and the
-  // learning rates are the best of sweeps/discomat_gnn2.sh.
+  // The shipped recipe: a small encoder that knows numbers, formulas and units. λ and the
+  // learning rates are from sweeps/discomat_gnn2.sh, the thresholds from discomat_thresholds.sh.
   shipped(gnn): base(gnn) {
     model+: {
-      alpha: 0.2,
+      alpha: 0.65,
+      threshold: 0.55,
       encoder: { type: 'chemistry_bag', size: 48 },
       design: { regex_feature: 4, frequency_feature: 4, sum_feature: 8, dropout: 0.1 },
       losses: { constraint_weight: 0.7, balance: 0.2 },
@@ -27,7 +28,7 @@ local base(gnn) = {
     data_loader: { batch_sampler: { type: 'bucket', batch_size: 16, padding_noise: 0.03 } },
     trainer: {
       num_epochs: 4,
-      validation_metric: ['+material_f1', '+line_f1'],
+      validation_metric: ['-loss', '+composition_f1'],
       grad_norm: 2,
       optimizer: {
         type: 'adamw',

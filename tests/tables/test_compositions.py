@@ -252,6 +252,17 @@ def test_nominal_and_analysed(extract, table, caption):
     assert found == {"nominal": ("C1", 45), "analysed": ("C1", 46.2)}
 
 
+def test_a_row_in_brackets_is_what_the_caption_says(extract):
+    table = "Glass|CaO|P2O5//C1|45|55//|(46.2)|(53.8)"
+    found = extract(table, caption="Compositions in mol%, analysed values in parentheses")
+
+    assert [(r.determination, r.constituents["CaO"]) for r in found] == [
+        (None, 45),
+        ("analysed", 46.2),
+    ]
+    assert len(extract(table, caption="Compositions in mol%")) == 1
+
+
 def test_one_constituent_per_row(extract):
     found = extract("Glass|Oxide|wt%//H1|SiO2|60//H1|BaO|40//H2|SiO2|55//H2|BaO|45")
     assert brief(found) == ["H1 wt BaO=40 SiO2=60", "H2 wt BaO=45 SiO2=55"]

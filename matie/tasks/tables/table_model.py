@@ -53,7 +53,7 @@ class TableModel(Model):
         proposed = decoder.candidates(mentions, grids, structures)
         compositions, verdicts = [], []
         for table, structure, candidates in zip(document.tables, structures, proposed, strict=True):
-            scored = [(c, decoder.confidence(c)) for c in decoder.choose(candidates)]
+            scored = decoder.scored(candidates)
             compositions += records(document, table, scored, self.label)
             kinds = Counter(candidate.kind for candidate, _ in scored)
             verdicts.append(

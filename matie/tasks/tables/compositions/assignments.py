@@ -21,6 +21,7 @@ _EQUATION = re.compile(
 _SYMBOL = re.compile(
     rf"\b({alternatives(PLACEHOLDERS)}) ?= ?({alternatives(ELEMENTS)})\b(?!, ?[A-Z][a-z]?\b(?! ?=))"
 )
+_NMR_NUCLEI = {"6Li", "7Li", "23Na", "27Al", "29Si", "77Se", "119Sn", "125Te", "133Cs", "207Pb"}
 _CODE = re.compile(r"([A-Z][a-z])(\d\d?(?:\.\d+)?)")
 _AMOUNT_FIRST = re.compile(rf"(?P<amount>{_DECIMAL}) ?(?P<name>.+)")
 _NAME_FIRST = re.compile(rf"(?P<name>[A-Z]\S*?)(?: ?: ?| )(?P<amount>{_DECIMAL})")
@@ -35,6 +36,8 @@ def given_amounts(text: str, core: str, expressions: Sequence[Expression]) -> Gi
     """By variable or constituent: "x = 0.2", "15 Nb2O5", "CaO: 10", "G1 (5 mol% PbO)"."""
     if "=" in text:
         return _equations(text)
+    if text in _NMR_NUCLEI:
+        return ()
     if (code := _CODE.fullmatch(text)) and code[1] in ELEMENTS:
         return ((f"{code[1]}{SUBSCRIPT}", float(code[2])),)
     return _dose(text, core) or _percentages([e for e in expressions if e.kind != "formula"])

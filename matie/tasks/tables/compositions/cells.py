@@ -84,6 +84,8 @@ def read_cell(printed: str) -> Reading:
     text = fold(printed)
     if _PLAIN_NUMBER.fullmatch(text):
         return Reading(text, parse_cell(text))
+    if text[:1] == "(" and text[-1] == ")" and _PLAIN_NUMBER.fullmatch(text[1:-1]) and "." in text:
+        return Reading(text, parse_cell(text[1:-1]))
     if _ABSENT.fullmatch(text) and text not in ELEMENTS:
         return Reading(text, absent=True)
     if _BALANCE.fullmatch(text):

@@ -1,5 +1,6 @@
 """DiSCoMaT's pipeline (figure 3) for the tables of one paper."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -18,6 +19,10 @@ from matie.tasks.tables.compositions.resolver import Resolver
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.single_cell import single_cell_compositions
 from matie.tasks.tables.compositions.structure import Structure
+
+#: Where one line gives several compositions, they match the labels less often than their evidence
+#: suggests, as the labels mostly keep one. All are kept, but none counts as near certain.
+TWIN_DISCOUNT = 0.85
 
 
 @dataclass
@@ -47,6 +52,19 @@ class Decoder:
             c
             for c in candidates
             if self.confidence(c) >= self.threshold and c.kind == best[c.cells[0]]
+        ]
+
+    def scored(self, candidates: Sequence[Candidate]) -> list[tuple[Candidate, float]]:
+        """The chosen candidates, with the confidence that their records get."""
+        chosen = self.choose(candidates)
+        lines = Counter((c.place.transposed, _line(c)) for c in chosen)
+        return [
+            (
+                c,
+                self.confidence(c)
+                * (TWIN_DISCOUNT if lines[c.place.transposed, _line(c)] > 1 else 1),
+            )
+            for c in chosen
         ]
 
     def candidates(

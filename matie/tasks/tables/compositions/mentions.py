@@ -116,6 +116,11 @@ class PaperMentions:
             for c, cell in enumerate(row)
             for expression in cell.expressions
             if _is_telling(expression)
+            and not any(
+                wording.PHASES.search(header.text)
+                for header in (row[0], grid[0][c])
+                if header is not cell
+            )
         )
         return [mention for mention in mentions if not _is_bond(mention)]
 
@@ -177,7 +182,9 @@ def _is_telling(expression: Expression) -> bool:
     if expression.kind == "formula":
         fractional = any(share.amount.at({}) % 1 for share in expression.meaning.shares)
         varying = sum(bool(share.amount.variables) for share in expression.meaning.shares)
-        return fractional or varying > 0
+        # Without a two-letter symbol or a third element, a "template" is a word such as MHz.
+        is_spelled = len(expression.names) > 2 or any(len(name) > 1 for name in expression.names)
+        return fractional or (varying > 0 and is_spelled)
     return expression.kind != "single"
 
 

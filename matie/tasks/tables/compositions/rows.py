@@ -21,7 +21,6 @@ _STATISTIC = re.compile(
     r"|precision|(?:detection|lower) limits?.*|lod|totals?|sum)",
     re.I,
 )
-_BRACKETS = re.compile(r"parenthes|brackets", re.I)
 _ERRORS = re.compile(r"error|deviation|uncertaint", re.I)
 
 
@@ -105,7 +104,9 @@ def read_rows(
             continue
         for side, meaning in enumerate(twins or [(None, None)]):
             amounts = _read(view, block, row, columns, side if twins else None)
-            if not amounts.cells:
+            # A row in brackets is another composition only if the caption says which.
+            enclosed = all(scene.grid[r][c].text[0] == "(" for r, c in amounts.cells)
+            if not amounts.cells or (enclosed and not any(meaning := scene.units.bracketed)):
                 continue
             _qualify(amounts, scene, block, columns, own + section, meaning)
             _name(amounts, block, columns, ids)
@@ -208,8 +209,7 @@ def _twin_meanings(
     header = " ".join(view.grid[r][columns[0].index].text for r in block.header_rows)
     text = f"{header}. {scene.units.notes_text}"
     # What the clause on brackets names is the second value.
-    clauses = re.split(r"[,;]|\. ", text)
-    bracketed = " ".join(clause for clause in clauses if _BRACKETS.search(clause))
+    bracketed = wording.in_brackets(text)
     if _ERRORS.search(bracketed):
         return None
     bases, second_bases = wording.bases_in(text), wording.bases_in(bracketed)

@@ -8,6 +8,7 @@ from matie.chemistry.composition import Expression
 from matie.chemistry.elements import ELEMENTS, NON_METALS
 from matie.chemistry.formula import parse_formula
 from matie.schema import Cell
+from matie.tasks.tables.compositions import wording
 from matie.tasks.tables.compositions.candidate import Candidate, Place, log_odds
 from matie.tasks.tables.compositions.cells import Reading
 from matie.tasks.tables.compositions.mentions import listed_choices, listed_values
@@ -16,7 +17,6 @@ from matie.tasks.tables.compositions.samples import bind_placeholders, id_column
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.structure import View
 
-_PHASES = re.compile(r"phase|crystal|product|XRD|identif|assign|cluster|species|unit|mineral", re.I)
 _SAMPLES = re.compile(r"composi|glass|alloy|sample|material|system|matrix|host", re.I)
 _LABEL_BEFORE = re.compile(r"([\w.#-]{1,12}) ?[:=(] ?")
 _LABEL_AFTER = re.compile(r" ?\(([A-Z][\w.-]{0,11})\)")
@@ -52,7 +52,7 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
             evidence = {
                 f"scc {form}": 1.0,
                 "scc network": log_odds(scene.structure.scc),
-                "scc phase header": float(bool(_PHASES.search(header))),
+                "scc phase header": float(bool(wording.PHASES.search(header))),
                 "scc sample header": float(bool(_SAMPLES.search(header))),
                 "scc among others": float(len(expressions) > 1),
                 "scc partly read": float(_is_partly_read(expression, reading)),

@@ -21,10 +21,12 @@ class UnitSearch:
             paper.document.blocks[i] for i in (*blocks, *(f.block for f in table.footnotes))
         ]
         self.notes_text = " ".join(block.text for block in self._notes)
-        determinations = wording.determinations_in(table.caption)
-        self.determination: Determination | None = (
-            determinations[0] if len(determinations) == 1 else None
-        )
+        clause = wording.in_brackets(self.notes_text)
+        bases, kinds = wording.bases_in(clause), wording.determinations_in(clause)
+        #: What values in brackets are, and how the others were determined.
+        self.bracketed = (bases[-1] if bases else None, kinds[-1] if kinds else None)
+        plain = [d for d in wording.determinations_in(table.caption) if d != self.bracketed[1]]
+        self.determination: Determination | None = plain[0] if len(plain) == 1 else None
 
     def in_cells(self, cells: Iterable[Cell]) -> Stated | None:
         """The first of `cells` that states a basis."""

@@ -37,6 +37,7 @@ PHYSICAL_UNIT = re.compile(
 RATIO = re.compile(
     r"\bratios?\b|\bparts\b|stoichiometr|\((?:unit: ?|in )?(?:g|mol|moles)\)|grams", re.I
 )
+PHASES = re.compile(r"phase|crystal|product|XRD|identif|assign|cluster|species|unit|mineral", re.I)
 COMPOSITION = re.compile(r"composi[ts]ion|\bbatch|\bcontents?\b|chemical analys|constituent", re.I)
 
 
@@ -51,3 +52,9 @@ def determinations_in(text: str) -> list[Determination]:
         "nominal" if match["nominal"] else "analysed" for match in DETERMINATION.finditer(text)
     ]
     return list(dict.fromkeys(found))
+
+
+def in_brackets(text: str) -> str:
+    """The clauses that say what a table's bracketed values are."""
+    clauses = re.split(r"[,;]|\. ", text)
+    return " ".join(clause for clause in clauses if re.search("parenthes|brackets", clause, re.I))
