@@ -266,7 +266,10 @@ def _name(amounts: Amounts, block: Block, columns: list[Column], ids: int | None
     view, cell = amounts.view, None
     # With one constituent per row, the sample's name stands over the constituents.
     shared = [p for p in columns[0].parents if _is_name(view.grid[p[0]][p[1]])]
-    if shared and len({c.parent_text for c in block.columns}) > 1 and ids is None:
+    is_own = (
+        len({c.parent_text for c in columns}) == 1 < len({c.parent_text for c in block.columns})
+    )
+    if shared and is_own and ids is None:
         cell = shared[0]
     elif ids is not None:
         cell = (_filled(view, block, amounts.row, ids), ids)

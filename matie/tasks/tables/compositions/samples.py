@@ -8,43 +8,66 @@ from matie.chemistry.composition_meaning import placeholders_in
 from matie.chemistry.formula import parse_formula
 from matie.tasks.tables.compositions import wording
 from matie.tasks.tables.compositions.candidate import Place
+from matie.tasks.tables.compositions.cells import Reading
+from matie.tasks.tables.compositions.headers import core_of
 from matie.tasks.tables.compositions.structure import Line, View
 
 _ID_HEADER = re.compile(
-    r"\b(?:samples?|specimens?|glass(?:es)?|alloys?|steels?|codes?|ID|names?|labels?|no\b|number"
+    r"\b(?:samples?|specimens?|glass(?:es)?|alloys?|steels?|codes?|ID|names?|labels?|no\b|^number"
     r"|designation|acronym|symbol|grade|materials?|notation|abbreviation|cements?|rocks?|points?|spots?)",
     re.I,
 )
+_NOT_ID_HEADER = re.compile(r"[(\[/%]|composition", re.I)
 _HEADING = re.compile(
-    r"samples?|compositions?|glass(?:es)?|alloys?|contents?|amounts?|values?|%", re.I
+    r"(?:(?:sample|composition|glass|alloy|content|amount|value|number|code|name|no\.?)e?s? ?)+|%",
+    re.I,
 )
-_NOT_A_NAME = re.compile(r"[xyzX] ?=.*|-*|.*=.*")
+_MEASUREMENT = re.compile(r"[-+±]|\d+\.\d+(?!\.)|\d+ ?\S+ at ")
+_NOT_A_NAME = re.compile(r"\w{1,2}(?: \w+)? ?=.*|-*|(?:±|\+-).*")
 
 
 def id_column(
     view: View, taken: Collection[int], rows: Sequence[int], scores: Sequence[float], alpha: float
 ) -> int | None:
-    """The column of sample IDs: the network's if it is surer than `alpha`, else by its header."""
-    # A line that only repeats a title, or that holds the headings of measurements, names nothing.
-    free = [c for c in range(len(scores)) if c not in taken and _may_name(view, c, rows, taken)]
-    best = max(free, key=scores.__getitem__, default=None)
-    if best is not None and scores[best] > alpha:
-        return best
-    for column in free[:3]:
-        header = " ".join(view.grid[r][column].text for r in range(rows[0]))
-        cells = [view.grid[r][column] for r in rows]
-        named = _ID_HEADER.search(header) and not re.search(r"[(\[/%]|composition", header, re.I)
-        worded = column == 0 and all(not cell.is_amount and not cell.given for cell in cells)
-        qualifiers = all(cell.basis or cell.determination or not cell.text for cell in cells)
-        if (named or (worded and not header)) and not qualifiers:
-            return column
-    return None
+    """The column of sample IDs, among those that the network (above `alpha`) or a header suggests.
+
+    Of several, the one whose names differ most from row to row wins, and a mere count loses.
+    """
+    merits = {}
+    first = min(taken, default=0)
+    for column, score in enumerate(scores):
+        if column in taken or (column > 3 and score <= alpha):
+            continue
+        cells = [view.grid[r][column] for r in rows[:20]]
+        header = " ".join(view.grid[r][column].text for r in range(min(rows[0], 4)))
+        named = bool(_ID_HEADER.search(header)) and not _NOT_ID_HEADER.search(header)
+        # In a transposed table the heading may span the line before: "Sample number".
+        named |= column > 0 and all(_HEADING.fullmatch(view.grid[r][column - 1].text) for r in rows)
+        if not _may_name(cells, [view.grid[r][first] for r in rows[:20]], named=named):
+            continue
+        worded = column == 0 < first and not any(cell.is_amount or cell.given for cell in cells)
+        if score > alpha or named or (worded and not wording.COMPOSITION.search(header)):
+            distinct = len({cell.text for cell in cells} - {""}) / len(cells)
+            counts = [cell.text.rstrip(".") for cell in cells] == [
+                *map(str, range(1, len(cells) + 1))
+            ]
+            merits[column] = score / 2 + 0.5 * named + distinct - 0.6 * counts - 0.05 * column
+    return max(merits, key=merits.__getitem__, default=None)
 
 
-def _may_name(view: View, column: int, rows: Sequence[int], taken: Collection[int]) -> bool:
-    cells = [(view.grid[r][column], view.grid[r][min(taken, default=0)]) for r in rows[:20]]
-    measured = sum(bool(wording.PHYSICAL_UNIT.search(cell.text)) for cell, _ in cells)
-    return 2 * measured < len(cells) and any(cell.text != other.text for cell, other in cells)
+def _may_name(cells: Sequence[Reading], beside: Sequence[Reading], *, named: bool) -> bool:
+    """False for measurements, headings, qualifiers, and a title repeated across the table."""
+    filled = [cell for cell in cells if cell.text]
+    unfit = sum(
+        bool(
+            wording.PHYSICAL_UNIT.search(cell.text)
+            or _HEADING.fullmatch(cell.text)
+            or ((cell.basis or cell.determination) and not core_of(cell.text).strip("- "))
+            or (not named and _MEASUREMENT.match(cell.text))
+        )
+        for cell in filled
+    )
+    return 2 * unfit < len(filled) and cells != beside
 
 
 def line_id_scores(view: View) -> list[float]:

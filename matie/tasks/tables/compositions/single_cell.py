@@ -39,7 +39,11 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
     )
     view = scene.views[transposed]
     cells = {view.cell(*cell): expressions for cell, expressions in found.items()}
-    lines = Counter(column for _, column in cells)
+    # Names that parse as compounds by chance do not keep their line from being the IDs.
+    lines = Counter(
+        c for (r, c), listed in cells.items() if _form(listed[0], view.grid[r][c]) != "compound"
+    )
+    lines = Counter({c: n for c, n in lines.items() if 3 * n >= max(lines.values())})
     ids = id_column(view, lines, sorted({row for row, _ in cells}), view.id_columns, alpha)
     candidates = []
     for (row, column), expressions in cells.items():
@@ -61,7 +65,7 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
             candidate = Candidate("SCC", Place(transposed, [at], [at]), amounts, evidence)
             candidate.extras = dict(expression.meaning.additions)
             qualify(candidate, scene, view, (row, column), expression)
-            name_sample(candidate, view, row, ids)
+            name_sample(candidate, view, row, None if ids == column else ids)
             if not candidate.sample and len(expressions) == 1:
                 label = _LABEL_BEFORE.fullmatch(reading.text[: expression.start])
                 label = label or _LABEL_AFTER.fullmatch(reading.text[expression.end :])
