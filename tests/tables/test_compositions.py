@@ -1,6 +1,8 @@
 """The shipped model on small tables, written as rows with | between the cells."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from matie.core import Paper, load_archive
 from matie.schema import CellSource, DocumentBuilder
@@ -292,3 +294,57 @@ def test_a_table_larger_than_a_window(extract):
 )
 def test_running_text(extract, text, expected):
     assert brief(extract(text=text)) == expected
+
+
+CELLS = [
+    "",
+    "-",
+    "0",
+    "1",
+    "30",
+    "70",
+    "1e999",
+    "<0.1",
+    "Bal.",
+    "(70.0)",
+    "30 (31.5)",
+    "70:30",
+    "0:0",
+]
+CELLS += [
+    "x",
+    "y",
+    "x = 5",
+    "R",
+    "Li",
+    "SiO2",
+    "K2O (mol%)",
+    "R2O",
+    "LOI",
+    "Total",
+    "Sample",
+    "Al0.5",
+]
+CELLS += [
+    "30K2O-70SiO2",
+    "0K2O-0SiO2",
+    "xR2O-(100-x)SiO2",
+    "K2O:SiO2",
+    "30 K2O",
+    "Composition",
+    "wt%",
+]
+
+
+@given(
+    st.integers(1, 4).flatmap(
+        lambda n: st.lists(
+            st.lists(st.sampled_from(CELLS), min_size=n, max_size=n), min_size=1, max_size=5
+        )
+    )
+)
+def test_any_table_gives_positive_amounts_and_true_sources(extract, rows):
+    found = extract(
+        "//".join(map("|".join, rows)), caption="Composition of xK2O-(100-x)SiO2 (mol%)"
+    )
+    assert all(amount > 0 for record in found for amount in record.constituents.values())

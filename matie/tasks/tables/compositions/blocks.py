@@ -1,8 +1,10 @@
 """Finds the blocks of a multi-cell table: columns of amounts under the headers that name them."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from matie.schema import Basis, Cell, Determination
 from matie.tasks.tables.compositions import wording
@@ -12,6 +14,7 @@ from matie.tasks.tables.compositions.structure import View
 
 #: Amounts whose edges are weighed when several headers of a column could name it.
 EDGE_SAMPLES = 8
+MAX_LABEL_COLUMNS = 12
 _TOTAL = re.compile(r"(?:totals?|sum|Σ)(?: ?\(.*\))?$", re.I)
 #: An element with its X-ray line, which is no kelvin.
 _SHELL = re.compile(r"^(?!T)[A-Z][a-z]? ?\(K\)$")
@@ -46,6 +49,20 @@ class Block:
     totals: list[int]
     header_rows: range
     rows: list[int]
+
+    @cached_property
+    def _other_columns(self) -> list[int]:
+        own = {column.index for column in self.columns}
+        return [index for index in range(max(own, default=0)) if index not in own]
+
+    def other_columns(self, before: Column) -> list[int]:
+        """The nearest columns to the left of `before` that hold no amounts of this block."""
+        end = bisect(self._other_columns, before.index)
+        return self._other_columns[max(end - MAX_LABEL_COLUMNS, 0) : end]
+
+    @cached_property
+    def has_several_parents(self) -> bool:
+        return len({column.parent_text for column in self.columns}) > 1
 
 
 def find_blocks(view: View) -> list[Block]:

@@ -2,8 +2,10 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from matie.chemistry.amounts import Amount
 from matie.chemistry.composition import Expression
@@ -177,15 +179,28 @@ class Known(Explanation):
             given = {self.variable: given["x"]}
         elif not row.is_named:
             return None
+        present = next(((name, x) for name, x in given.items() if x), None)
         fits = [
             entry
-            for entry in self.known
+            for entry in (self._near(*present) if present else self.known)
             if all(abs(entry.constituents.get(name, 0) - x) < 0.006 for name, x in given.items())
             and len({row.basis, entry.basis} - {None}) < 2
         ]
         fits = [entry for entry in fits if row.sample and entry.sample == row.sample] or fits
         fits = [entry for entry in fits if entry.determination == row.determination] or fits
         return fits[0] if fits and all(entry.agrees_with(fits[0]) for entry in fits) else None
+
+    @cached_property
+    def _by_amount(self) -> dict[tuple[str, int], list[Completion]]:
+        index = defaultdict(list)
+        for entry in self.known:
+            for name, x in entry.constituents.items():
+                index[name, round(100 * x)].append(entry)
+        return index
+
+    def _near(self, name: str, x: float) -> list[Completion]:
+        keys = ((name, round(100 * x) + step) for step in (0, -1, 1))
+        return [entry for key in keys for entry in self._by_amount.get(key, ())]
 
 
 def subscript_variable(template: Expression, name: str) -> str | None:

@@ -84,7 +84,7 @@ def read_rows(
 ) -> Iterator[Amounts]:
     """One `Amounts` per row, or two where cells hold twin values."""
     twins = _twin_meanings(scene, view, block, columns)
-    others = [c for c in range(columns[0].index) if all(c != k.index for k in block.columns)]
+    others = block.other_columns(columns[0])
     section: list[Cell] = []
     previous = block.header_rows.stop - 1
     for row in block.rows:
@@ -243,7 +243,7 @@ def _qualify(
     view = amounts.view
     units = [cell for cell in own if not view.grid[cell[0]][cell[1]].given]
     headers = [column.basis_cell for column in columns if column.basis_cell]
-    corner = [(r, c) for r in block.header_rows for c in range(columns[0].index)]
+    corner = [(r, c) for r in block.header_rows for c in block.other_columns(columns[0])]
     corner = [(r, c) for r, c in corner if not view.grid[r][c].is_label]
     stated = (
         scene.units.in_cells(amounts.cells)
@@ -266,9 +266,7 @@ def _name(amounts: Amounts, block: Block, columns: list[Column], ids: int | None
     view, cell = amounts.view, None
     # With one constituent per row, the sample's name stands over the constituents.
     shared = [p for p in columns[0].parents if _is_name(view.grid[p[0]][p[1]])]
-    is_own = (
-        len({c.parent_text for c in columns}) == 1 < len({c.parent_text for c in block.columns})
-    )
+    is_own = len({column.parent_text for column in columns}) == 1 and block.has_several_parents
     if shared and is_own and ids is None:
         cell = shared[0]
     elif ids is not None:
