@@ -296,40 +296,10 @@ def test_running_text(extract, text, expected):
     assert brief(extract(text=text)) == expected
 
 
-CELLS = [
-    "",
-    "-",
-    "0",
-    "1",
-    "30",
-    "70",
-    "1e999",
-    "<0.1",
-    "Bal.",
-    "(70.0)",
-    "30 (31.5)",
-    "70:30",
-    "0:0",
-    "x",
-    "y",
-    "x = 5",
-    "R",
-    "Li",
-    "SiO2",
-    "K2O (mol%)",
-    "R2O",
-    "LOI",
-    "Total",
-    "Sample",
-    "Al0.5",
-    "30K2O-70SiO2",
-    "0K2O-0SiO2",
-    "xR2O-(100-x)SiO2",
-    "K2O:SiO2",
-    "30 K2O",
-    "Composition",
-    "wt%",
-]
+NUMBERS = "|-|0|1|30|70|1e999|<0.1|Bal.|(70.0)|30 (31.5)|70:30|0:0"
+HEADERS = "x|y|R|Li|SiO2|K2O (mol%)|R2O|LOI|Total|Sample|K2O:SiO2|Composition|wt%"
+STATEMENTS = "x = 5|Al0.5|30 K2O|30K2O-70SiO2|0K2O-0SiO2|xR2O-(100-x)SiO2"
+CELLS = f"{NUMBERS}|{HEADERS}|{STATEMENTS}".split("|")
 
 
 @given(
