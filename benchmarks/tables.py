@@ -5,6 +5,8 @@ python benchmarks/tables.py calibration
 """
 
 import argparse
+import multiprocessing
+import os
 import time
 from bisect import bisect
 from collections import defaultdict
@@ -39,14 +41,31 @@ def large_table(rows):
     return builder.build()
 
 
-def speed(model):
-    """One process, compositions and properties. No table is timed twice, so no cache helps."""
+def warm_up(model):
     timed(model, [large_table(3), *(instance.document for instance in read("train")[:20])])
+
+
+def timed_share(documents, ready):
+    os.environ["OMP_NUM_THREADS"] = "1"
+    model = load_archive("pretrained:tables").model
+    warm_up(model)
+    ready.wait()
+    return timed(model, documents)[0]
+
+
+def speed(model):
+    """Compositions and properties, in new processes that have seen none of the timed tables."""
+    context = multiprocessing.get_context("spawn")
     for split, note in (("test", "with the papers' text"), ("dev", "tables alone")):
         documents = [instance.document for instance in read(split)]
         count = sum(len(document.tables) for document in documents)
-        wall, cpu = timed(model, documents)
-        print(f"{split}, {note}: {count / wall:.0f} tables a second ({count / cpu:.0f} by CPU)")
+        for workers in (1, 2):
+            with context.Manager() as manager, context.Pool(workers) as pool:
+                ready = manager.Barrier(workers)
+                shares = [(documents[i::workers], ready) for i in range(workers)]
+                wall = max(pool.starmap(timed_share, shares, chunksize=1))
+            print(f"{split}, {note}, {workers} cores: {count / wall:.0f} tables a second")
+    warm_up(model)
     for rows in (1000, 10000):
         wall, cpu = timed(model, [large_table(rows)])
         print(f"one table of {5 * rows} cells: {wall:.2f} s ({cpu:.2f} s of CPU)")
