@@ -11,7 +11,7 @@ def pick(states: Tensor, indices: Tensor) -> Tensor:
 
 
 class BiLstm(nn.Module):
-    """A BiLSTM that padding does not affect. Outputs at padding mean nothing."""
+    """A BiLSTM that padding does not affect. Outputs at padding are zero, as ONNX has them."""
 
     def __init__(self, inputs: int, size: int) -> None:
         super().__init__()
@@ -24,7 +24,7 @@ class BiLstm(nn.Module):
         places = torch.arange(states.shape[1], device=states.device)
         mirror = (mask.long().sum(1, keepdim=True) - 1 - places).clamp(min=0)
         back = pick(self.back(pick(states, mirror))[0], mirror)
-        return torch.cat([self.ahead(states)[0], back], 2)
+        return torch.cat([self.ahead(states)[0], back], 2) * mask[..., None]
 
     def _as_onnx(self, states: Tensor, mask: Tensor) -> Tensor:
         """ONNX's own operator. Tracing `nn.LSTM` is slow, and fixes the length the second time."""
