@@ -98,8 +98,9 @@ def test_a_worker_lost_by_accident_fails_no_paper(corpus):
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_a_killed_run_resumes_to_the_same_bytes_and_leaves_no_worker(corpus, how):
     corpus.fill(30)
-    arguments = corpus.arguments("--workers", 2, pause=0.03)
-    run = corpus.start(*arguments)
+    arguments = corpus.arguments("--workers", 2, pause=0.1)
+    # A test run that was started in the background would hand on an ignored SIGINT.
+    run = corpus.start(*arguments, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     until(lambda: len(corpus.logged("paper")) >= 10)
     workers = psutil.Process(run.pid).children()
     run.send_signal(getattr(signal, how))
@@ -108,7 +109,7 @@ def test_a_killed_run_resumes_to_the_same_bytes_and_leaves_no_worker(corpus, how
     assert "has not finished" in corpus.run("export", "out", status=2)
     done = stored(corpus)
 
-    corpus.extract(pause=0.03)
+    corpus.extract(pause=0.1)
 
     assert len(workers) == 2 and 6 <= len(done) < 30
     assert len(corpus.logged("paper")) == 30 - len(done)
