@@ -1,7 +1,7 @@
 // The one-pass model. It is trained in stages, each starting from the run folder of the last:
 // synthesis_mspt, then synthesis_best, then synthesis, which synthesis_best teaches.
 {
-  background:: { 'unlabelled/open_access_papers.jsonl': { type: 'synthesis_background', most: 600 } },
+  background:: [['unlabelled/open_access_papers.jsonl', { type: 'synthesis_background', most: 600 }]],
   dataset_reader: { type: 'synthesis_mixture', reader: 'pcmsp', extra: $.background },
   validation_dataset_reader: { type: 'pcmsp', unseen_in: 'pcmsp/mat_train.json' },
   train_data_path: 'pcmsp/mat_train.json',

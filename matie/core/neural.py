@@ -3,6 +3,7 @@
 import os
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
@@ -25,25 +26,29 @@ class OnnxRunner:
 
     def __init__(self, graph: bytes, *, threads: int | None = None) -> None:
         self.graph, self._threads = graph, threads
-        self._session: Any = None
 
     def __call__(self, inputs: Arrays) -> Arrays:
-        if self._session is None:
-            os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-            import onnxruntime
+        session, taken, given = self._started
+        outputs = session.run(given, {name: inputs[name] for name in taken})
+        return dict(zip(given, outputs, strict=True))
 
-            options = onnxruntime.SessionOptions()
-            options.log_severity_level = 3
-            threads = str(self._threads or os.environ.get("OMP_NUM_THREADS", ""))
-            options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-            # Python runs between the calls, and idle threads that spin would take its core.
-            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-            self._session = onnxruntime.InferenceSession(
-                self.graph, options, providers=["CPUExecutionProvider"]
-            )
-        names = [output.name for output in self._session.get_outputs()]
-        feed = {node.name: inputs[node.name] for node in self._session.get_inputs()}
-        return dict(zip(names, self._session.run(names, feed), strict=True))
+    @cached_property
+    def _started(self) -> tuple[Any, list[str], list[str]]:
+        """The session, and the names of its inputs and outputs."""
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        threads = str(self._threads or os.environ.get("OMP_NUM_THREADS", ""))
+        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
+        # Python runs between the calls, and idle threads that spin would take its core.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        session = onnxruntime.InferenceSession(
+            self.graph, options, providers=["CPUExecutionProvider"]
+        )
+        inputs, outputs = session.get_inputs(), session.get_outputs()
+        return session, [node.name for node in inputs], [node.name for node in outputs]
 
 
 class NeuralModel(Model):

@@ -80,7 +80,7 @@ def test_typed_markers_learn_and_need_entities(encoder):
 
 
 def test_one_pass_model_learns_and_windows_long_sentences(encoder):
-    options = {**encoder, "chemistry": True, "recurrent_size": 16}
+    options = {**encoder, "chemistry": True, "recurrent_size": 16, "feed_forward": 16}
     model, figures = trained("synthesis_graph", options, skip_negatives=0)
     assert figures["sentence_f1"] == figures["ent_f1"] == figures["rel_plus_f1"] == 1
     text = "The discs were annealed at 900 K , " * 30

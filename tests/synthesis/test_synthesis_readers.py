@@ -9,7 +9,6 @@ from matie.config import ConfigError
 from matie.core import DatasetReader
 from matie.tasks.synthesis import release
 from matie.tasks.synthesis.graph import Graph
-from matie.tasks.synthesis.transfer import vote
 
 FIXTURES = Path(__file__).parents[2] / "test_fixtures" / "synthesis"
 FORMATS = {"webanno_tsv": "tsv", "brat": "ann", "standoff_jsonl": "jsonl", "conll": "conll"}
@@ -121,20 +120,19 @@ def test_background_leaves_out_paragraphs_that_make_something(tmp_path):
     idle = "Oxides have been studied for many years."
     paragraphs = [idle, "The powders were mixed well. It took a rather long time to do so."]
     (tmp_path / "a.jsonl").write_text(json.dumps({"paragraphs": paragraphs}))
-    params = {"reader": "pcmsp", "extra": {str(tmp_path / "a.jsonl"): "synthesis_background"}}
+    params = {"reader": "pcmsp", "extra": [[str(tmp_path / "a.jsonl"), "synthesis_background"]]}
     assert read({"type": "synthesis_mixture", **params}, FIXTURES / "recipe.json")[6:] == [
         (idle, Graph())
     ]
 
 
-def test_teachers_vote():
-    a, other_a, b, stray = ("A", 0, 1), ("Z", 0, 1), ("B", 2, 3), ("C", 4, 5)
-    graphs = [
-        Graph.of([a, b, stray], [("r", a, b), ("r", stray, b)]),
-        Graph.of([other_a, b], [("r", other_a, b)]),
-        Graph.of([a], []),
+def test_sentences_know_their_neighbours():
+    documents = [
+        i.document for i in DatasetReader.from_params("pcmsp").read(FIXTURES / "recipe.json")
     ]
-    assert vote(graphs) == Graph.labelled([a, b], [("r", a, b)])
+    texts = [document.blocks[0].text for document in documents]
+    assert [document.before for document in documents] == ["", *texts[:-1]]
+    assert [document.after for document in documents] == [*texts[1:], ""]
 
 
 def test_download_is_verified_and_whole(tmp_path, monkeypatch):

@@ -1,12 +1,13 @@
 """Graphs as a network's targets, and its scores as graphs."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from matie.tasks.synthesis.base import Example
-from matie.tasks.synthesis.graph import Span
+from matie.tasks.synthesis.graph import Chances, Graph, Lesson, Span
 
 Floats = NDArray[np.floating]
 Integers = NDArray[np.int64]
@@ -23,18 +24,28 @@ def _known(example: Example, types: Sequence[str]) -> list[Span]:
     return [span for span in example.graph.spans if span[0] in types]
 
 
-def _blank(examples: Sequence[Example], *more: int) -> Integers:
-    longest = max(len(example.tokens) for example in examples)
-    return np.full((len(examples), longest, *more), UNLABELLED, np.int64)
+def _chances(graph: Graph) -> Chances:
+    return (
+        graph.chances if isinstance(graph, Lesson) else dict.fromkeys(graph.spans + graph.links, 1)
+    )
 
 
-def sentence_targets(examples: Sequence[Example]) -> Integers:
-    return np.array([example.graph.relevant for example in examples], np.int64)
+def _rest_is_none(chances: Floats, labelled: NDArray[np.bool_]) -> Floats:
+    """Completes distributions with class 0. Where nothing is `labelled`, all classes are 0."""
+    chances[..., 0] = 1 - chances[..., 1:].sum(-1)
+    return np.where(labelled[..., None], chances.clip(0), np.float32(0))
+
+
+def sentence_targets(examples: Sequence[Example]) -> Floats:
+    """The probabilities [B, 2] of another sentence and of a synthesis sentence."""
+    graphs = [example.graph for example in examples]
+    yes = [1 / (1 + math.exp(-g.odds)) if isinstance(g, Lesson) else g.relevant for g in graphs]
+    return np.array([(1 - chance, chance) for chance in yes], np.float32)
 
 
 def tag_targets(examples: Sequence[Example], types: Sequence[str]) -> Integers:
     """BIO tags [B, W]. Of spans that overlap, the first is kept."""
-    tags = _blank(examples)
+    tags = np.full((len(examples), max(len(e.tokens) for e in examples)), UNLABELLED, np.int64)
     for row, example in zip(tags, examples, strict=True):
         row[: len(example.tokens)] = 0
         for kind, start, end in _known(example, types):
@@ -67,26 +78,27 @@ def tagged_spans(tags: Sequence[int], types: Sequence[str]) -> list[Span]:
     return spans
 
 
-def span_targets(examples: Sequence[Example], types: Sequence[str], max_width: int) -> Integers:
-    """Classes [B, W, max_width] by first word and width."""
-    classes = _blank(examples, max_width)
-    ends = np.arange(classes.shape[1])[:, None] + np.arange(max_width)
-    for row, example in zip(classes, examples, strict=True):
-        row[ends < len(example.tokens)] = 0
-        for kind, start, end in _known(example, types):
-            if end - start <= max_width:
-                row[start, end - start - 1] = types.index(kind) + 1
-    return classes
+def span_targets(examples: Sequence[Example], types: Sequence[str], max_width: int) -> Floats:
+    """Probabilities [B, W, max_width, types + 1] by first word and width."""
+    lengths = np.array([len(example.tokens) for example in examples])
+    chances = np.zeros((len(examples), lengths.max(), max_width, len(types) + 1), np.float32)
+    for row, example in zip(chances, examples, strict=True):
+        for (kind, start, end), chance in _chances(example.graph).items():
+            if isinstance(start, int) and isinstance(end, int):  # noqa: SIM102
+                if kind in types and end - start <= max_width:
+                    row[start, end - start - 1, types.index(kind) + 1] = chance
+    ends = np.arange(lengths.max())[:, None] + np.arange(max_width)
+    return _rest_is_none(chances, ends < lengths[:, None, None])
 
 
-def best_spans(logits: Floats, types: Sequence[str], threshold: float) -> dict[Span, float]:
+def best_spans(spans: Floats, types: Sequence[str], threshold: float) -> dict[Span, float]:
     """Spans that do not overlap, taken likeliest first, with their probabilities, in text order."""
-    probabilities = softmax(logits)[..., 1:]
+    probabilities = spans[..., 1:]
     best = probabilities.max(-1)
     candidates = sorted(np.argwhere(best > threshold).tolist(), key=lambda at: -best[*at])
-    free, chosen = [True] * len(logits), {}
+    free, chosen = [True] * len(spans), {}
     for start, extra in candidates:
-        if (end := start + extra + 1) <= len(logits) and all(free[start:end]):
+        if (end := start + extra + 1) <= len(spans) and all(free[start:end]):
             free[start:end] = [False] * (end - start)
             kind = types[probabilities[start, extra].argmax()]
             chosen[kind, start, end] = float(best[start, extra])
@@ -105,15 +117,16 @@ def entity_array(sentences: Sequence[Sequence[Span]], types: Sequence[str]) -> I
 
 def pair_targets(
     examples: Sequence[Example], types: Sequence[str], relations: Sequence[str]
-) -> tuple[Integers, Integers]:
-    """The `entity_array`, and classes [B, E, E] by head and tail."""
+) -> tuple[Integers, Floats]:
+    """The `entity_array`, and probabilities [B, E, E, relations + 1] by head and tail."""
     sentences = [_known(example, types) for example in examples]
     entities = entity_array(sentences, types)
-    classes = np.full((len(examples), *entities.shape[1:2] * 2), UNLABELLED, np.int64)
-    for row, spans, example in zip(classes, sentences, examples, strict=True):
-        row[: len(spans), : len(spans)] = 0
-        np.fill_diagonal(row, UNLABELLED)
-        for kind, head, tail in example.graph.links:
-            if kind in relations and head in spans and tail in spans:
-                row[spans.index(head), spans.index(tail)] = relations.index(kind) + 1
-    return entities, classes
+    real = entities[..., 2] >= 0
+    labelled = real[:, :, None] & real[:, None, :] & ~np.eye(real.shape[1], dtype=bool)
+    chances = np.zeros((*labelled.shape, len(relations) + 1), np.float32)
+    for row, spans, example in zip(chances, sentences, examples, strict=True):
+        index: dict[object, int] = {span: number for number, span in enumerate(spans)}
+        for (kind, head, tail), chance in _chances(example.graph).items():
+            if head in index and tail in index and kind in relations:
+                row[index[head], index[tail], relations.index(kind) + 1] = chance
+    return entities, _rest_is_none(chances, labelled)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
@@ -33,9 +33,10 @@ class Window:
 class WordEncoder(Registrable):
     """A Hugging Face encoder, by name or folder, that gives one vector for each word.
 
-    `layers` keeps the lowest layers only. With `chemistry`, words carry features of case, shape,
-    formulas and units, and the encoder reads stand-ins for formulas and numbers, which it would
-    cut into many meaningless pieces. `recurrent_size` adds a BiLSTM.
+    `layers` keeps the lowest layers only, and `feed_forward` that many of the strongest units in
+    each one's feed-forward block. With `chemistry`, words carry features of case, shape, formulas
+    and units, and the encoder reads stand-ins for formulas and numbers, which it would cut into
+    many meaningless pieces. `recurrent_size` adds a BiLSTM.
     """
 
     def __init__(
@@ -43,6 +44,7 @@ class WordEncoder(Registrable):
         *,
         model_name: str,
         layers: NonNegativeInt | None = None,
+        feed_forward: PositiveInt | None = None,
         max_length: Annotated[int, Field(ge=32)] = 256,
         max_word_pieces: PositiveInt = 32,
         chemistry: bool = False,
@@ -52,10 +54,10 @@ class WordEncoder(Registrable):
     ) -> None:
         self._name, self._layers, self._chemistry = model_name, layers, chemistry
         self._recurrent, self._dropout, self._word_dropout = recurrent_size, dropout, word_dropout
+        self._feed_forward = feed_forward
         # Room is left for two special tokens and four entity markers.
         self._budget = max_length - 6
         self._word_pieces = min(max_word_pieces, self._budget // 4)
-        self._tokenizer: Any = None
         self._serialised: bytes | None = None
         self._pieces = lru_cache(maxsize=1 << 16)(self._split)
 
@@ -86,7 +88,7 @@ class WordEncoder(Registrable):
         """`pieces` [B, P]; `owners` [B, P], each piece's word, -1 if special and -2 if padding;
         and `features` [B, W, FEATURES].
         """
-        first, last = self._specials()
+        first, last = self._specials
         longest = max(sum(len(pieces) for pieces, _ in tokens) for tokens in sentences) + 2
         pieces = np.zeros((len(sentences), longest), np.int64)
         owners = np.full_like(pieces, -2)
@@ -105,6 +107,7 @@ class WordEncoder(Registrable):
         return WordNetwork(
             model_name=self._name,
             layers=self._layers,
+            feed_forward=self._feed_forward,
             has_features=self._chemistry or markers,
             recurrent_size=self._recurrent,
             dropout=self._dropout,
@@ -112,7 +115,7 @@ class WordEncoder(Registrable):
         )
 
     def save(self) -> Files:
-        return {"tokenizer.json": self._serialised or self._backend().to_str().encode()}
+        return {"tokenizer.json": self._serialised or self._tokenizer.to_str().encode()}
 
     def load(self, files: Files) -> None:
         self._serialised = files["tokenizer.json"]
@@ -120,28 +123,29 @@ class WordEncoder(Registrable):
     def _split(self, word: str) -> tuple[int, ...]:
         """A very long word keeps its first pieces and its last."""
         text = " " + word[:200].encode(errors="replace").decode()
-        ids = self._backend().encode(text, add_special_tokens=False).ids or self._pieces("?")
+        ids = self._tokenizer.encode(text, add_special_tokens=False).ids or self._pieces("?")
         return tuple(
             ids if len(ids) <= self._word_pieces else [*ids[: self._word_pieces - 1], ids[-1]]
         )
 
+    @cached_property
     def _specials(self) -> tuple[int, int]:
-        ids = self._backend().encode("?").ids
+        ids = self._tokenizer.encode("?").ids
         return ids[0], ids[-1]
 
-    def _backend(self) -> Any:
-        if self._tokenizer is None:
-            if self._serialised:
-                from tokenizers import Tokenizer
+    @cached_property
+    def _tokenizer(self) -> Any:
+        if self._serialised:
+            from tokenizers import Tokenizer
 
-                self._tokenizer = Tokenizer.from_buffer(self._serialised)
-            else:
-                from transformers import AutoTokenizer
+            tokenizer = Tokenizer.from_buffer(self._serialised)
+        else:
+            from transformers import AutoTokenizer
 
-                try:
-                    self._tokenizer = AutoTokenizer.from_pretrained(self._name).backend_tokenizer
-                except OSError as error:
-                    raise ConfigError(f"model.encoder.model_name: {error}") from None
-            self._tokenizer.no_padding()
-            self._tokenizer.no_truncation()
-        return self._tokenizer
+            try:
+                tokenizer = AutoTokenizer.from_pretrained(self._name).backend_tokenizer
+            except OSError as error:
+                raise ConfigError(f"model.encoder.model_name: {error}") from None
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        return tokenizer

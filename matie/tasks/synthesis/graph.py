@@ -1,7 +1,7 @@
 """One sentence's entities and relations, as labels and as a prediction."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,6 +12,8 @@ from matie.schema import Document, Frozen, Records, SynthesisRecord
 Span = tuple[str, int, int]
 #: A type, a head and a tail.
 Link = tuple[str, Span, Span]
+#: The probabilities of spans, and of links given their two spans.
+Chances = dict[Span | Link, float]
 
 
 class Entity(Frozen):
@@ -80,6 +82,25 @@ class Graph:
         return cls.of(spans, links, max((graph.odds for graph in graphs), default=-1))
 
 
+@dataclass(frozen=True)
+class Lesson(Graph):
+    """A graph as teachers label it: `odds` are theirs, and `chances` cover what they rejected."""
+
+    chances: Chances = field(default_factory=dict)
+
+    def placed(self, place: Callable[[Span], Span]) -> "Lesson":
+        """With `place` applied to each span."""
+        graph = self.moved({span: place(span) for span in self.spans})
+        chances: Chances = {}
+        for item, chance in self.chances.items():
+            match item:
+                case (kind, int(start), int(end)):
+                    chances[place((kind, start, end))] = chance
+                case (kind, tuple() as head, tuple() as tail):
+                    chances[kind, place(head), place(tail)] = chance
+        return Lesson(graph.spans, graph.links, self.odds, chances)
+
+
 class Prediction(Records):
     """What `predict` prints for a text."""
 
@@ -107,20 +128,30 @@ class Prediction(Records):
 
 
 class Sentence(Document):
-    """A sentence or short text, not a paper. `entities`, if given, are linked as they are."""
+    """A sentence or short text, not a paper. `entities`, if given, are linked as they are.
+
+    `before` and `after` are the sentences beside it, where they are known.
+    """
 
     entities: tuple[Entity, ...] | None = None
+    before: str = ""
+    after: str = ""
 
     @classmethod
-    def of(cls, text: str, path: str, spans: Iterable[Span] | None = None) -> "Sentence":
+    def of(
+        cls, text: str, path: str, spans: Iterable[Span] | None = None, **beside: str
+    ) -> "Sentence":
         entities = None if spans is None else entities_of(spans)
-        return cls(path=path, blocks=Document.from_text(text).blocks, entities=entities)
+        return cls(path=path, blocks=Document.from_text(text).blocks, entities=entities, **beside)
 
     @classmethod
     def from_json(cls, text: str, line: Mapping[str, Any], path: str) -> "Sentence":
         blocks = Document.from_text(text).blocks
+        beside = {key: line.get(key) or "" for key in ("before", "after")}
+        if not all(isinstance(sentence, str) for sentence in beside.values()):
+            raise ValueError('"before" and "after" must be text')
         try:
-            sentence = cls(path=path, blocks=blocks, entities=line.get("entities"))
+            sentence = cls(path=path, blocks=blocks, entities=line.get("entities"), **beside)
         except ValidationError:
             raise ValueError('"entities" must be a list of {"type", "start", "end"}') from None
         if any(not 0 <= e.start < e.end <= len(text) for e in sentence.entities or ()):

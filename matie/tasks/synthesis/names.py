@@ -1,6 +1,7 @@
 """The names of materials: where they end, and which only point at one."""
 
 import re
+from functools import lru_cache
 
 from matie.chemistry.elements import ELEMENT_NAMES
 from matie.text.fold import fold
@@ -25,6 +26,7 @@ _SOLVENT = re.compile(
 LABEL = re.compile(r"\b(?i:solution|suspension|mixture|sol) (?:[A-D]|II?I?|[1-4](?![\d.]))\b")
 
 _RUN = re.compile(r"(?:[\w·′'+-]|[.,](?=\d)|,(?=[A-Z]['′]?-)|[(\[][^\s()\[\]%]{1,24}[)\]])+")
+_MODIFIERS = ("-based", "-doped", "-coated", "-filled", "-rich", "-free")
 _ASIDE = re.compile(r"\([^()]*\)")
 _SECOND_WORD = (
     r"(?!(?:substr|precipit|intermedi|filtr|evapor|provi|compos|[io][nu]t?s|besi|elimin|separ|gener"
@@ -35,12 +37,14 @@ _GOES_ON = re.compile(rf"(?: (?:\([IV]+\) )?{_SECOND_WORD}){{0,3}}")
 _FIRST_WORD = re.compile(r"\b([A-Za-z]+) (?:\([IV]+\) )?$")
 
 
+@lru_cache(maxsize=1 << 12)
 def name_key(name: str) -> str:
     """The same for two spellings of one name. Case counts in formulas."""
     name = fold(name).replace(" ", "")
     return name.lower() if name[1:].islower() and len(name) > 2 else name
 
 
+@lru_cache(maxsize=1 << 12)
 def is_generic(name: str) -> bool:
     """Whether it only points at a material: "the mixture", "starting powders"."""
     words = (w if w in ("As", "Al") else w.lower() for w in re.findall(r"\w+", name))
@@ -60,9 +64,10 @@ def whole_name(text: str, start: int, end: int) -> tuple[int, int]:
         cut = near.rfind(" (", start, end)
         end = cut if cut > 0 else end + near.startswith(")", end)
     for run in _RUN.finditer(near):
-        is_modifier = re.search(r"-(?:based|doped|coated|filled|rich|free)$", run[0])
-        aside = bool(_ASIDE.fullmatch(run[0]))
-        if run.start() < end and start < run.end() and not is_modifier:
+        if run.start() >= end:
+            break
+        if start < run.end() and not run[0].endswith(_MODIFIERS):
+            aside = bool(_ASIDE.fullmatch(run[0]))
             start, end = min(start, run.start() + aside), max(end, run.end() - aside)
     if not is_generic(near[start:end]) or near[start:end] in ("oxide", "carbonate"):
         if near[start + 1 : end].islower() and (more := _GOES_ON.match(near, end)):

@@ -1,4 +1,7 @@
-"""The networks of the synthesis models. In all targets, -100 is "no label"."""
+"""The networks of the synthesis models.
+
+A target is a class, or -100 for no label; or probabilities, which are all 0 for no label.
+"""
 
 import numpy as np
 import torch
@@ -15,8 +18,9 @@ _WORD_AXES = {"pieces": 2, "owners": 2, "features": 2}
 
 def _summed(logits: Tensor, labels: Tensor, smoothing: float = 0.0) -> Tensor:
     """Cross-entropy, summed within a sentence and averaged over the batch."""
+    flat = labels.flatten(0, -2) if labels.is_floating_point() else labels.flatten()
     total = functional.cross_entropy(
-        logits.flatten(0, -2), labels.flatten(), reduction="sum", label_smoothing=smoothing
+        logits.flatten(0, -2), flat, reduction="sum", label_smoothing=smoothing
     )
     return total / len(labels)
 

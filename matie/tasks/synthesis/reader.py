@@ -4,7 +4,8 @@ import json
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import ClassVar
 
@@ -49,11 +50,15 @@ class AnnotationReader(DatasetReader):
         if self._unseen_in:
             earlier = self._all(self._locate(Path(self._unseen_in)))
             seen = {Words.of(text).forms for _, text, _ in earlier}
-        for file, text, graph in self._all(path):
-            if not seen or Words.of(text).forms not in seen:
-                graph = self._renamed(graph)
-                given = graph.spans if self._given else None
-                yield Instance(Sentence.of(text, str(file), given), graph)
+        for file, group in groupby(self._all(path), itemgetter(0)):
+            sentences = list(group)
+            texts = ["", *(text for _, text, _ in sentences), ""]
+            for index, (_, text, graph) in enumerate(sentences):
+                if not seen or Words.of(text).forms not in seen:
+                    graph = self._renamed(graph)
+                    given = graph.spans if self._given else None
+                    beside = {"before": texts[index], "after": texts[index + 2]}
+                    yield Instance(Sentence.of(text, str(file), given, **beside), graph)
 
     def _fetch(self, name: Path) -> Path | None:
         return release.download(name, data_folder(), self._release_url, release.blobs())

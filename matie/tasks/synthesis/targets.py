@@ -8,7 +8,7 @@ from matie.schema import CompositionRecord, Document, TextSource
 from matie.schema.synthesis import Stated, SynthesisMaterial
 from matie.tasks.synthesis.names import is_generic, name_key
 from matie.tasks.synthesis.passages import Statement
-from matie.tasks.synthesis.words import Words, elements_of
+from matie.tasks.synthesis.words import NON_METALS, Words, elements_of
 
 _HEADING = re.compile(
     r"(?:synthesis|preparation|fabrication|growth) of (?:the )?"
@@ -47,7 +47,7 @@ def implied_target(
 
 
 def _metals(text: str) -> set[str]:
-    return {e for word in Words.of(text).forms for e in elements_of(word)} - {"O", "C", "H", "N"}
+    return {e for word in Words.of(text).forms for e in elements_of(word)} - NON_METALS
 
 
 def linked(target: SynthesisMaterial, found: Sequence[CompositionRecord]) -> SynthesisMaterial:

@@ -1,18 +1,15 @@
-"""Training data from beyond PcMSP: MSPT in PcMSP's scheme, plain text, and teachers' labels."""
+"""Training data from beyond PcMSP: MSPT in PcMSP's scheme, and plain text."""
 
 import re
 import zlib
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import PositiveInt
 
 from matie.chemistry.quantities import find_quantities
-from matie.config import ConfigError
-from matie.core import DatasetReader, Instance, load_archive, read_json_lines
-from matie.tasks.synthesis.base import SentenceModel
+from matie.core import DatasetReader, Instance, read_json_lines
 from matie.tasks.synthesis.details import condition_field
 from matie.tasks.synthesis.graph import Graph, Link, Sentence, Span
 from matie.tasks.synthesis.names import is_generic
@@ -95,65 +92,41 @@ def _converted(text: str, graph: Graph, span: Span) -> Span | None:
 
 @DatasetReader.register("synthesis_background")
 class BackgroundReader(DatasetReader):
-    """Sentences that are no synthesis, from lines of {"paragraphs": [...]}.
+    """Sentences that are no synthesis, from lines of {"paragraphs": [...]} or {"text": "..."}.
 
     PcMSP has experimental sections only. These come from the paragraphs of whole papers that
-    report nothing done to a material, and are a fixed sample of at most `most`.
+    report nothing done to a material, and are a fixed sample of at most `most`. With `doing`, it
+    gives the sentences that do report something, for teachers to label.
     """
 
-    def __init__(self, *, most: PositiveInt = 1000) -> None:
-        self._most = most
+    def __init__(self, *, most: PositiveInt = 1000, doing: bool = False) -> None:
+        self._most, self._doing = most, doing
 
     def _read(self, path: Path) -> list[Instance[Graph]]:
-        texts = (text for row in read_json_lines(path) for text in row["paragraphs"])
-        idle = (text for text in texts if not things_done(text))
-        sentences = {
-            text[a:b] for text in idle for a, b in split_sentences(text) if 30 < b - a < 250
-        }
+        rows = read_json_lines(path)
+        texts = (text for row in rows for text in row.get("paragraphs") or [row["text"]])
+        kept = (text for text in texts if bool(things_done(text)) == self._doing)
+        sentences = {text[a:b] for text in kept for a, b in split_sentences(text)}
+        if self._doing:
+            sentences = {text for text in sentences if things_done(text) and len(text) < 400}
+        else:
+            sentences = {text for text in sentences if 30 < len(text) < 250}
         chosen = sorted(sentences, key=lambda text: (zlib.crc32(text.encode()), text))
         return [Instance(Sentence.of(text, str(path)), Graph()) for text in chosen[: self._most]]
 
 
-@DatasetReader.register("synthesis_teachers")
-class TeacherReader(DatasetReader):
-    """Replaces the labels of another reader's sentences with what most of `teachers` predict."""
-
-    def __init__(self, *, reader: DatasetReader, teachers: Sequence[str]) -> None:
-        self._reader, self._teachers = reader, teachers
-
-    def _read(self, path: Path) -> Iterator[Instance[Graph]]:
-        teachers = [load_archive(name).model for name in self._teachers]
-        readers = [model.read for model in teachers if isinstance(model, SentenceModel)]
-        if not readers or len(readers) < len(teachers):
-            raise ConfigError("dataset_reader.teachers: name archives of synthesis models.")
-        for instance in self._reader.read(path):
-            graphs = [read(instance.document.blocks[0].text) for read in readers]
-            is_synthesis = sum(graph.odds for graph in graphs) > 0
-            yield Instance(instance.document, vote(graphs) if is_synthesis else Graph())
-
-
-def vote(graphs: Sequence[Graph]) -> Graph:
-    """Spans that most graphs have, with their commonest type, and the links that most have."""
-    places = Counter(span[1:] for graph in graphs for span in graph.spans)
-    spans: dict[tuple[int, int], Span] = {}
-    for span, _ in Counter(span for graph in graphs for span in graph.spans).most_common():
-        if 2 * places[span[1:]] > len(graphs):
-            spans.setdefault(span[1:], span)
-    links = Counter((t, h[1:], d[1:]) for graph in graphs for t, h, d in graph.links)
-    agreed = (link for link, count in links.items() if 2 * count > len(graphs))
-    return Graph.labelled(spans.values(), [(t, spans[h], spans[d]) for t, h, d in agreed])
-
-
 @DatasetReader.register("synthesis_mixture")
 class MixtureReader(DatasetReader):
-    """`reader`'s data, and that of each path in `extra` as the reader beside it reads it."""
+    """`reader`'s data, and that of each [path, reader] in `extra`."""
 
-    def __init__(self, *, reader: DatasetReader, extra: Mapping[str, DatasetReader]) -> None:
+    def __init__(
+        self, *, reader: DatasetReader, extra: Sequence[tuple[str, DatasetReader]]
+    ) -> None:
         self._reader, self._extra = reader, extra
 
     def read(self, paths: str | Path | Sequence[str]) -> list[Instance[Any]]:
         own = self._reader.read(paths)
-        return own and own + [i for path, reader in self._extra.items() for i in reader.read(path)]
+        return own and own + [i for path, reader in self._extra for i in reader.read(path)]
 
     def _read(self, path: Path) -> list[Instance[Any]]:
         return self._reader.read(path)

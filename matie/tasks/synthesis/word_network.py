@@ -18,6 +18,7 @@ class WordNetwork(nn.Module):
         *,
         model_name: str,
         layers: int | None,
+        feed_forward: int | None,
         has_features: bool,
         recurrent_size: int,
         dropout: float,
@@ -27,9 +28,11 @@ class WordNetwork(nn.Module):
 
         super().__init__()
         self.transformer = AutoModel.from_pretrained(model_name, attn_implementation="eager")
+        stack = next(m for m in self.transformer.modules() if isinstance(m, nn.ModuleList))
         if layers is not None:
-            stack = next(m for m in self.transformer.modules() if isinstance(m, nn.ModuleList))
             del stack[layers:]
+        for layer in stack if feed_forward else ():
+            _narrow(layer, feed_forward or 0)
         if getattr(self.transformer, "pooler", None) is not None:
             self.transformer.pooler = None
         width = self.transformer.config.hidden_size
@@ -67,3 +70,13 @@ class WordNetwork(nn.Module):
         if self.recurrent:
             words = self.recurrent(self.dropout(torch.cat([words, 2 * features], 2)), mask)
         return self.dropout(words), mask, pieces[:, 0]
+
+
+def _narrow(layer: nn.Module, units: int) -> None:
+    """Keeps the feed-forward units with the largest weights. The block is a layer's last two."""
+    *_, into, out = (module for module in layer.modules() if isinstance(module, nn.Linear))
+    strength = into.weight.norm(dim=1) * out.weight.norm(dim=0)
+    kept = strength.argsort(descending=True, stable=True)[:units]
+    into.weight, into.bias = nn.Parameter(into.weight[kept]), nn.Parameter(into.bias[kept])
+    out.weight = nn.Parameter(out.weight[:, kept].contiguous())
+    into.out_features = out.in_features = len(kept)

@@ -21,6 +21,8 @@ from matie.text.fold import fold
 #: Feature ids are below this, and 0 is no feature.
 BUCKETS = 1 << 14
 FEATURES = 11
+#: What precursors give off, or take from the air.
+NON_METALS = frozenset("OCHN")
 
 _WORD = re.compile(
     r"[^\W_]+(?:(?:(?<=\d)[.,](?=\d)|(?<=[^\W\d])[-'](?=[^\W\d]))[^\W_]+)*%?"
@@ -76,10 +78,12 @@ class Reading:
     features: tuple[int, ...]
 
 
+@lru_cache(maxsize=1 << 12)
 def feature(name: str) -> int:
     return 1 + zlib.crc32(name.encode(errors="replace")) % (BUCKETS - 1)
 
 
+@lru_cache(maxsize=1 << 14)
 def elements_of(word: str) -> frozenset[str]:
     """The elements of a word that is a formula, with or without variables, or an element's name."""
     if symbol := ELEMENT_NAMES.get(word.lower()):
@@ -130,19 +134,22 @@ def sentence_features(forms: Sequence[str]) -> list[tuple[int, ...]]:
     A formula whose metals all occur in a richer one is likely to be a precursor of it.
     """
     readings = [read_word(form) for form in forms]
-    metals = [r.elements - {"O", "C", "H", "N"} for r in readings]
+    metals = [reading.elements - NON_METALS for reading in readings]
     distinct = set(metals) - {frozenset()}
     rows, seen, depth = [], set(), 0
     for form, reading, own in zip(forms, readings, metals, strict=True):
         depth = max(depth + (form in "([") - (form in ")]"), 0)
-        part, whole = any(own < m for m in distinct), any(m < own for m in distinct)
         rows.append(
             (
                 *reading.features,
                 feature(f"depth {min(depth, 2)}"),
-                feature(f"part {part} whole {whole}") if own else 0,
+                feature(_relation(own, distinct)) if own else 0,
                 feature(f"again {reading.kind}") if form in seen and len(form) > 1 else 0,
             )
         )
         seen.add(form)
     return rows
+
+
+def _relation(own: frozenset[str], others: set[frozenset[str]]) -> str:
+    return f"part {any(own < m for m in others)} whole {any(m < own for m in others)}"

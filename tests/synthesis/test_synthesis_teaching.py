@@ -1,0 +1,71 @@
+"""Distillation: variants of sentences, teachers' labels, and targets made from them."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from matie.config import ConfigError
+from matie.core import DatasetReader, load_archive
+from matie.tasks.synthesis import coding
+from matie.tasks.synthesis.base import Example
+from matie.tasks.synthesis.graph import Graph, Lesson
+from matie.tasks.synthesis.teaching import Committee
+
+DATA = Path(__file__).parents[2] / "test_fixtures" / "synthesis" / "recipe.json"
+TAUGHT = {"type": "synthesis_teachers", "reader": "pcmsp", "teachers": ["pretrained:synthesis"]}
+
+
+def texts(params):
+    return [i.document.blocks[0].text for i in DatasetReader.from_params(params).read(DATA)]
+
+
+def test_variants_are_new_sentences_of_known_words_and_follow_their_seed():
+    params = {"type": "synthesis_variants", "reader": "pcmsp", "count": 40}
+    originals, variants = texts("pcmsp"), texts(params)
+    assert len(variants) == 40 and len(set(variants) - set(originals)) > 25
+    assert set(" ".join(variants).split()) <= set(" ".join(originals).split())
+    assert variants == texts(params) != texts(params | {"seed": 1})
+
+
+def test_a_committee_of_twins_believes_what_one_does():
+    text = "The powder was fired at 900 °C in a tube furnace."
+    lesson = Committee(["pretrained:synthesis"] * 2).lesson(text)
+    alone = load_archive("pretrained:synthesis").model.read(text)
+    assert (lesson.spans, lesson.links) == (alone.spans, alone.links)
+    assert set(lesson.chances) > {*lesson.spans, *lesson.links}
+    assert lesson.chances["Operation", 15, 20] > 0.8
+
+
+def test_labels_come_back_from_the_cache(tmp_path, monkeypatch):
+    reader = DatasetReader.from_params(TAUGHT | {"cache": str(tmp_path), "keep_class": True})
+    first = reader.read(DATA)
+    monkeypatch.delattr(Committee, "lesson")
+    assert reader.read(DATA) == first
+    gold = DatasetReader.from_params("pcmsp").read(DATA)
+    assert [i.gold.relevant for i in first] == [i.gold.relevant for i in gold]
+
+
+def test_only_graph_models_teach():
+    with pytest.raises(ConfigError, match="synthesis_graph"):
+        DatasetReader.from_params(TAUGHT | {"teachers": ["pretrained:polymer_tg"]}).read(DATA)
+
+
+def test_targets_are_distributions_and_padding_has_none():
+    salt, verb = ("A", 0, 1), ("B", 1, 2)
+    chances = {salt: 0.6, ("B", 0, 1): 0.1, ("A", 0, 2): 0.2, verb: 1.0, ("r", salt, verb): 0.7}
+    examples = [
+        Example([((1,), ())] * 2, Lesson((salt, verb), (), 0.0, chances)),
+        Example([((1,), ())], Graph.labelled([salt], [])),
+    ]
+    spans = coding.span_targets(examples, ["A", "B"], 2)
+    none = [0, 0, 0]
+    expected = [
+        [[[0.3, 0.6, 0.1], [0.8, 0.2, 0]], [[0, 0, 1], none]],
+        [[[0, 1, 0], none], [none] * 2],
+    ]
+    assert spans == pytest.approx(np.array(expected))
+    pairs = coding.pair_targets(examples, ["A", "B"], ["r"])[1]
+    assert pairs[0] == pytest.approx(np.array([[[0, 0], [0.3, 0.7]], [[1, 0], [0, 0]]]))
+    assert not pairs[1].any()
+    assert coding.sentence_targets(examples).tolist() == [[0.5, 0.5], [0, 1]]
