@@ -1,11 +1,11 @@
 """Finds composition expressions in text, and turns them into percentages."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from itertools import product
 from string import ascii_letters
+from typing import NamedTuple
 
 from matie.chemistry.amounts import ONE, Amount
 from matie.chemistry.composition_grammar import SYMBOL, UNIT, Parser
@@ -26,33 +26,65 @@ from matie.text.fold import fold
 MAX_LENGTH = 600
 MAX_RUN_ON_TERMS = 7
 
-# A stretch of text made only of the grammar's tokens. Words end it, so it is usually short.
+_OPENING = r"\d(\[{A-Zxyz"
+#: Passes over words, and captures a run: a stretch made only of the grammar's tokens.
 _RUN = re.compile(
-    rf"(?<![A-Za-z])(?=[\d(\[{{A-Zxyz])"
-    rf"(?:{SYMBOL}|[-+·*×:/_,;.()\[\]{{}}\d ±=δ⁺⁻²³⁴]|[xyz](?![a-w])|{UNIT}(?: of)?|and(?= \d))++"
+    rf"(?:[^{_OPENING}]++|(?<=[A-Za-z]).|[A-Z][a-w]{{2}})*+(?:((?:{SYMBOL}"
+    rf"|[-+·*×:/_,;.()\[\]{{}}\d ±=δ⁺⁻²³⁴]++|[xyz](?![a-w])|{UNIT}(?: of)?|and(?= \d))++)|.?)"
+)
+#: A run whose only capitals are one short formula with whole subscripts: "1473 K", "TiO2 [4]. ".
+_LONE_FORMULA = re.compile(
+    r"[^A-Zxyzδ]*+(?!.*[OF].*[OF])(?:[A-Z][a-w]?[1-9]?){1,8}+(?![ )\]}]*[./±+]?-? ?\d)[^A-Zxyzδ]*+"
 )
 _TWO_SYMBOLS = re.compile(r"[A-Z].*[A-Z]|[\d%xyz] ?[A-Z]")
 _START = re.compile(r"(?<![\w.])(?:[\w(\[{]|\.\d)|(?<=\.)[A-Z(]")
+_CAPITAL = re.compile("[A-Z]")
+_VARIABLE_SUBSCRIPT = re.compile(r"[A-Z)\]}][^A-Z]*[xyzδ]")
+_MINUS_CAPITAL_X = re.compile(r"\d ?- ?X ?\)")
 _CAPITAL_X = re.compile(r"(?<![A-Za-z\d])X(?= ?[)A-Z(\[-])")
 #: Typesetters' digit 1 for the l of aluminium.
-_MISPRINT = re.compile(r"(?<![A-Za-z])A1(?=2O3|F3)")
-_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d{1,2}(?![\d.,]))")
+_MISPRINT = re.compile(r"A1(?<![A-Za-z]A1)(?=2O3|F3)")
+_DECIMAL_COMMA = re.compile(r",(?<=\d,)(?=\d{1,2}(?![\d.,]))")
 #: English words that are symbols too: "A 60SiO2-40CaO glass".
 _WORD = re.compile(r"(?:A|As|At|In|I) (?=[\d(xyz])")
 _OXIDE = re.compile(r"[A-Z][a-z]?\d?[OF]\d?")
 _LISTED = re.compile(r" ?(?:= ?|\( ?)(\d+(?:\.\d+)?(?: ?[-:/] ?\d+(?:\.\d+)?)+)(?: ?\))?")
+_AMOUNT_FIRST = re.compile(r"\(?\d|[xy]")
 _PERCENT_TAIL = re.compile(r"(?:%[A-Za-z\d.]+)+")
 _RUN_ON = re.compile(r"(?<=[A-Za-z)])[\d.]{2,}(?=[A-Z(%])|(?<=[OFI])\d(?=[A-Z])")
 
 
-@dataclass(frozen=True)
-class Expression:
-    """A formula, mixture or system at [start, end) of a text. It may hold variables."""
+class Expression(NamedTuple):
+    """A formula, mixture or system at [start, end) of a text. Build it with `of`."""
 
     start: int
     end: int
     meaning: Meaning
-    percent: bool = False
+    percent: bool
+    names: tuple[str, ...]
+    variables: frozenset[str]
+    placeholders: frozenset[str]
+    total: Amount
+    #: 100 or 1 if the printed amounts add up to that, with any variables at 0.
+    whole: float | None
+
+    @staticmethod
+    def of(start: int, end: int, meaning: Meaning, percent: bool = False) -> "Expression":
+        shares = _all_shares(meaning.shares)
+        names = tuple({what: None for what, _ in shares if isinstance(what, str)})
+        variables = {name for _, amount in shares if amount.terms for name in amount.variables}
+        total = Amount.total([share.amount for share in meaning.shares])
+        return Expression(
+            start,
+            end,
+            meaning,
+            percent,
+            names,
+            frozenset(variables - {"δ"}),
+            frozenset(placeholders_in(" ".join(names))),
+            total,
+            None if meaning.kind in ("system", "formula") else whole(total.base, 0.03),
+        )
 
     @property
     def kind(self) -> Kind:
@@ -62,28 +94,6 @@ class Expression:
     def basis(self) -> Basis | None:
         """What the expression itself shows: a unit inside it, or formula notation."""
         return self.meaning.basis
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        leaves = (share.what for share in _walk(self.meaning.shares))
-        return tuple(dict.fromkeys(what for what in leaves if isinstance(what, str)))
-
-    @cached_property
-    def variables(self) -> frozenset[str]:
-        return frozenset().union(*(s.amount.variables for s in _walk(self.meaning.shares))) - {"δ"}
-
-    @cached_property
-    def placeholders(self) -> frozenset[str]:
-        return frozenset(symbol for name in self.names for symbol in placeholders_in(name))
-
-    @cached_property
-    def total(self) -> Amount:
-        return Amount.total(share.amount for share in self.meaning.shares)
-
-    @cached_property
-    def whole(self) -> float | None:
-        """100 or 1 if the printed amounts add up to that, with any variables at 0."""
-        return None if self.kind in ("system", "formula") else whole(self.total.at({}), 0.03)
 
     def amounts(
         self, values: Mapping[str, float] | None = None, symbols: Mapping[str, str] | None = None
@@ -99,26 +109,27 @@ class Expression:
             return None
         scale = 1 if 95 <= total <= 110 else 100 / total
         found = {name: round(x * scale, 6) for name, x in found.items() if x * scale > 1e-6}
-        return None if any(map(placeholders_in, found)) else found
+        return None if placeholders_in(" ".join(found)) else found
 
 
-def find_expressions(
-    text: str, keep: Callable[[Expression], bool] = lambda _: True
-) -> list[Expression]:
+def find_expressions(text: str) -> list[Expression]:
     """Every expression with two symbols or an amount, left to right and without overlaps."""
-    expressions = []
-    for run in _RUN.finditer(text := fold(text)):
-        if (content := run[0]).lower() == content or len(content) < 2:
-            continue
-        if text[run.end() : run.end() + 1].isupper():  # The run stops inside a word, such as "HT".
-            content = content.rstrip(ascii_letters)
-        at = run.start()
-        expressions += [
-            Expression(at + e.start, at + e.end, e.meaning, e.percent) if at else e
-            for e in _in_run(content)
-            if keep(e)
-        ]
-    return expressions
+    return _find(fold(text), _in_run)
+
+
+def find_telling(folded: str) -> list[Expression]:
+    """Those expressions of a folded text that pass `is_telling`. It parses much less."""
+    return _find(folded, _telling_in_run)
+
+
+def is_telling(expression: Expression) -> bool:
+    """False for the everyday formulas and lone amounts that say nothing of a whole sample."""
+    if expression.kind != "formula":
+        return expression.kind != "single"
+    amounts = [share.amount for share in expression.meaning.shares]
+    # Without a two-letter symbol or a third element, a "template" is a word such as MHz.
+    is_spelled = len(expression.names) > 2 or any(len(name) > 1 for name in expression.names)
+    return any(amount.base % 1 or (amount.terms and is_spelled) for amount in amounts)
 
 
 def parse_composition(text: str) -> Expression | None:
@@ -127,11 +138,33 @@ def parse_composition(text: str) -> Expression | None:
     return found[0] if found and (found[0].start, found[0].end) == (0, len(text)) else None
 
 
-def _walk(shares: tuple[Share, ...]) -> Iterator[Share]:
+def _all_shares(shares: tuple[Share, ...]) -> list[Share]:
+    found = []
     for share in shares:
-        yield share
+        found.append(share)
         if not isinstance(share.what, str):
-            yield from _walk(share.what)
+            found += _all_shares(share.what)
+    return found
+
+
+def _find(text: str, read: Callable[[str], tuple[Expression, ...]]) -> list[Expression]:
+    expressions: list[Expression] = []
+    for match in _RUN.finditer(text):
+        if not (run := match[1]) or run.lower() == run:
+            continue
+        at, end = match.span(1)
+        if text[end : end + 1].isupper():  # The run stops inside a word, such as "HT".
+            run = run.rstrip(ascii_letters)
+        if found := read(run.rstrip()):
+            expressions += (Expression(at + e.start, at + e.end, *e[2:]) for e in found)
+    return expressions
+
+
+@lru_cache(maxsize=1 << 15)
+def _telling_in_run(run: str) -> tuple[Expression, ...]:
+    if len(run) > MAX_LENGTH or _LONE_FORMULA.fullmatch(run):
+        return ()
+    return tuple(filter(is_telling, _in_run(run)))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -139,16 +172,17 @@ def _in_run(run: str) -> tuple[Expression, ...]:
     if len(run) > MAX_LENGTH or not _TWO_SYMBOLS.search(run):
         return ()
     run = _MISPRINT.sub("Al", run)
-    if re.search(r"\d ?- ?X ?\)", run):
+    if _MINUS_CAPITAL_X.search(run):
         run = _CAPITAL_X.sub("x", run)
-    parsers = [Parser(run, variable_subscripts=False)]
-    if re.search("[xyzδ]", run):
-        parsers.append(Parser(run, variable_subscripts=True))
+    plain = Parser(run, variable_subscripts=False)
+    varying = Parser(run, variable_subscripts=True) if _VARIABLE_SUBSCRIPT.search(run) else None
     found, position = [], 0
-    while start := _START.search(run, position):
+    while (start := _START.search(run, position)) and _CAPITAL.search(run, start.start()):
         position = start.end()
-        readings = [_reading(parser, start.start()) for parser in parsers]
-        if best := max(filter(None, readings), key=_plausibility, default=None):
+        best = _reading(plain, start.start())
+        if varying and (other := _reading(varying, start.start())):
+            best = max(best, other, key=_plausibility) if best else other
+        if best:
             best = _with_lost_separators(run, best) or _with_listed_amounts(run, best) or best
             if best.kind != "alloy" and (word := _WORD.match(run, best.start)):
                 after = _in_run(run[word.end() :])
@@ -159,7 +193,7 @@ def _in_run(run: str) -> tuple[Expression, ...]:
             position = best.end
             if len(best.names) > 1 or best.kind == "single":
                 found.append(best)
-    if not any(e.whole for e in found) and (pointed := _DECIMAL_COMMA.sub(".", run)) != run:
+    if (pointed := _DECIMAL_COMMA.sub(".", run)) != run and not any(e.whole for e in found):
         return tuple([e for e in _in_run(pointed) if e.whole] or found)
     return tuple(found)
 
@@ -169,7 +203,7 @@ def _reading(parser: Parser, start: int) -> Expression | None:
         return None
     mixture, end = parsed
     if _is_hydrate(mixture):
-        return Expression(start, end, Meaning("system", interpret(mixture).shares[:1]))
+        return Expression.of(start, end, Meaning("system", interpret(mixture).shares[:1]))
     if _starts_with_label(mixture):
         return None
     meaning = interpret(mixture)
@@ -178,8 +212,8 @@ def _reading(parser: Parser, start: int) -> Expression | None:
         # An alloy with a label, as in Zr55Cu45-B.
         alone = interpret(Mixture((first,)))
         if alone.kind == "alloy":
-            return Expression(start, end, alone)
-    return Expression(start, end, meaning, any(term.percent for term in mixture.terms))
+            return Expression.of(start, end, alone)
+    return Expression.of(start, end, meaning, any(term.percent for term in mixture.terms))
 
 
 def _starts_with_label(mixture: Mixture) -> bool:
@@ -200,7 +234,7 @@ def _is_hydrate(mixture: Mixture) -> bool:
 
 def _plausibility(expression: Expression) -> tuple[int, bool, bool]:
     """Longest first; then amounts that make a whole for any x; then x shared by subscripts."""
-    varying = sum(bool(share.amount.variables) for share in expression.meaning.shares)
+    varying = sum(bool(share.amount.terms) for share in expression.meaning.shares)
     closed = expression.total.constant is not None and expression.kind != "balance"
     return expression.end, closed, expression.kind == "formula" and varying > 1
 
@@ -214,20 +248,21 @@ def _with_listed_amounts(run: str, system: Expression) -> Expression | None:
     if len(amounts) != len(shares) or not whole(sum(amounts), 0.005):
         return None
     shares = tuple(Share(s.what, Amount.of(x)) for s, x in zip(shares, amounts, strict=True))
-    return Expression(system.start, listed.end(), Meaning("mixture", shares))
+    return Expression.of(system.start, listed.end(), Meaning("mixture", shares))
 
 
 def _with_lost_separators(run: str, expression: Expression) -> Expression | None:
     """Reads Na2OSiO2, and 60PbCl240CdCl2 or 40SeO2.60TeO2 if just one parting makes a whole."""
     text = run[expression.start : expression.end]
-    oxides = [oxide for oxide in _OXIDE.findall(text) if not oxide.isalpha() or not oxide.isupper()]
-    if expression.kind == "formula" and len(oxides) > 1 and "".join(oxides) == text:
-        shares = tuple(Share(oxide, ONE) for oxide in oxides)
-        return replace(expression, meaning=Meaning("system", shares))
-    if expression.whole or not re.match(r"\(?\d|[xy]", text):
+    if expression.kind == "formula":
+        oxides = [one for one in _OXIDE.findall(text) if not (one.isalpha() and one.isupper())]
+        if len(oxides) > 1 and "".join(oxides) == text:
+            system = Meaning("system", tuple(Share(oxide, ONE) for oxide in oxides))
+            return Expression.of(expression.start, expression.end, system, expression.percent)
+    if expression.whole or not _AMOUNT_FIRST.match(text):
         return None
     if tail := _PERCENT_TAIL.match(run, expression.end):
-        expression, text = replace(expression, end=tail.end()), text + tail[0]
+        expression, text = expression._replace(end=tail.end()), text + tail[0]
     joints = _RUN_ON.findall(text)
     if not 0 < len(joints) <= MAX_RUN_ON_TERMS:
         return None
@@ -240,7 +275,7 @@ def _with_lost_separators(run: str, expression: Expression) -> Expression | None
             readings.append(found)
     if len(readings) != 1 or readings[0].kind != "mixture":
         return None
-    return replace(readings[0], start=expression.start, end=expression.end)
+    return readings[0]._replace(start=expression.start, end=expression.end)
 
 
 def _partings(digits: str) -> list[str]:

@@ -4,8 +4,8 @@
     term      = amount [unit] chain | chain [amount [unit]]
     chain     = part {part}
     part      = (element | placeholder | "(" mixture ")") [subscript]
-    amount    = factor {factor}
-    factor    = number | variable | "(" sum ")"
+    amount    = (number | varying) {varying}
+    varying   = variable | "(" sum ")"
     sum       = amount {("+" | "-") amount}
     subscript = number | sum
 
@@ -16,7 +16,7 @@ found inside running text.
 """
 
 import re
-from dataclasses import replace
+from functools import lru_cache
 
 from matie.chemistry.amounts import Amount
 from matie.chemistry.composition_tree import Mixture, Part, Term
@@ -36,9 +36,9 @@ UNIT = (
 _SYMBOL = re.compile(SYMBOL)
 _NUMBER = re.compile(r" ?([1-9]/[1-9](?![\d.])|\d{1,6}(?:\.\d+)?|(?<![\w.])\.\d+)(?!\d)")
 _FRACTION_BY = re.compile(r"/([1-9]\d*)")
-_VARIABLE = re.compile(r" ?([xyzδ])(?![a-w]|[xyz]{2})")
+_VARYING = re.compile(r" ?(?:([xyzδ])(?![a-w]|[xyz]{2})|[(\[{] ?)")
 _UNIT = re.compile(rf" ?(?:{UNIT}|\({UNIT}\))(?: of)?", re.I)
-_OPEN = re.compile(r" ?([(\[{]) ?")
+_OPEN = re.compile(r" ?[(\[{]")
 _CLOSE = re.compile(r" ?[)\]}]")
 _SIGN = re.compile(r" ?([-+])")
 _TIMES = re.compile(r" ?[·*×]? ?")
@@ -59,7 +59,8 @@ _CAPITAL = re.compile(r" ?[A-Z]")
 _CHARGE = re.compile(r"[⁰-⁹¹²³]?[⁺⁻]|\+(?![\w(\[-]| [\d(\[A-Z])")
 
 
-def basis_of(unit: str) -> Basis | None:
+@lru_cache(maxsize=256)
+def _basis_of(unit: str) -> Basis | None:
     """The basis that a unit such as "wt.%" names."""
     if re.search("wt|weight|mass", unit, re.I):
         return "wt"
@@ -107,13 +108,14 @@ class Parser:
         """Commas, spaces and slashes also end expressions, so they need amounts on both sides."""
         if mark not in ", /_x":
             return True
+        if not (terms[-1].amount and term.amount):
+            return False
         total = Amount.total(t.amount for t in terms if t.amount).constant
         full = total is not None and (abs(total - 100) < 1e-6 or total > 100)
-        repeated = any(term.text == other.text for other in terms)
-        return bool(terms[-1].amount and term.amount) and not full and not repeated
+        return not full and all(term.text != other.text for other in terms)
 
     def _term(self, start: int) -> tuple[Term, int] | None:
-        if found := self._amount(start):
+        if not self._text[start : start + 1].isupper() and (found := self._amount(start)):
             amount, position = found
             unit = _UNIT.match(self._text, position)
             position = unit.end() if unit else position
@@ -125,7 +127,7 @@ class Parser:
                 return _measured(chain[0], amount, unit[0] if unit else ""), chain[1]
         chain = self._chain(start, after_amount=False)
         if chain and self._text.startswith("(", chain[1]):  # AgI(x)-AgPO3(1-x)
-            found = self._factor(chain[1], numbers=False)
+            found = self._varying(chain[1])
             if found and len(chain[0].parts) > 1 and not _TERM_START.match(self._text, found[1]):
                 return _measured(chain[0], found[0], ""), found[1]
         return chain
@@ -142,34 +144,38 @@ class Parser:
         return _measured(term, amount, unit[0] if unit else match[2] or ""), end
 
     def _chain(self, start: int, *, after_amount: bool) -> tuple[Term, int] | None:
-        parts: list[Part] = []
+        text, parts = self._text, list[Part]()
         end, spaced_out = start, False
         while True:
-            gap = bool(parts) and self._text.startswith(" ", end)
-            if not (found := self._body(end + gap)):
+            gap = end > start and text[end : end + 1] == " "
+            body: str | Mixture
+            if symbol := _SYMBOL.match(text, end + gap):
+                body, position = symbol[0], symbol.end()
+            elif group := self._group(end + gap):
+                body, position = group
+            else:
                 break
-            body, position = found
             subscript = self._subscript(position, body, len(parts), after_amount)
-            bare_symbol = isinstance(body, str) and not subscript
-            if gap and not (parts[-1].count and (subscript or (bare_symbol and spaced_out))):
+            if gap and not (parts[-1].subscript and (subscript or (symbol and spaced_out))):
                 break
-            if parts and not subscript and _is_remark(body):
+            if parts and not subscript and isinstance(body, Mixture) and _is_remark(body):
                 break
-            spaced_out = bool(subscript) and self._text[position] == " "
+            spaced_out = subscript is not None and text[position] == " "
             count, end = subscript or (None, position)
             parts.append(Part(body, count))
-        if parts and (charge := _CHARGE.match(self._text, end)):
-            dopant = after_amount and len(parts) == 1 and isinstance(parts[0].body, str)
-            symbol = str(parts[0].body)
-            return (Term((Part(symbol, None),), symbol), charge.end()) if dopant else None
         if not parts:
             return None
-        text = _UNCERTAINTY.sub("", self._text[start:end]).replace(" ", "")
-        return Term(tuple(parts), text), end
+        if charge := _CHARGE.match(text, end):
+            ion = parts[0].body
+            if after_amount and len(parts) == 1 and isinstance(ion, str):
+                return Term((Part(ion, None),), ion), charge.end()
+            return None
+        printed = text[start:end]
+        if not printed.isalnum():
+            printed = _UNCERTAINTY.sub("", printed).replace(" ", "")
+        return Term(tuple(parts), printed), end
 
-    def _body(self, start: int) -> tuple[str | Mixture, int] | None:
-        if symbol := _SYMBOL.match(self._text, start):
-            return symbol[0], symbol.end()
+    def _group(self, start: int) -> tuple[Mixture, int] | None:
         if self._text[start : start + 1] not in ("(", "[", "{") or self._depth >= MAX_DEPTH:
             return None
         if start not in self._groups:
@@ -185,7 +191,7 @@ class Parser:
     ) -> tuple[Amount, int] | None:
         if self._variable_subscripts:
             found = self._sum(start, subscript=True)
-            if found and found[0].variables:
+            if found and found[0].terms:
                 return found
         if not (match := _NUMBER.match(self._text, start)):
             return None
@@ -200,7 +206,7 @@ class Parser:
                 if len(match[1]) > 1 or (followed and index > 0):
                     return None
         uncertainty = _UNCERTAINTY.match(self._text, match.end())
-        return Amount.of(number(match[1])), (uncertainty or match).end()
+        return _numeral(match[1]), (uncertainty or match).end()
 
     def _sum(self, start: int, *, subscript: bool = False) -> tuple[Amount, int] | None:
         """In a subscript only variables follow a sign: "Se100-x" is a sum, "O3-20PbO" is not."""
@@ -209,46 +215,51 @@ class Parser:
         total, end = first
         while (sign := _SIGN.match(self._text, end)) and (found := self._amount(sign.end())):
             bracketed = _OPEN.match(self._text, sign.end()) and total.constant not in (1, 100)
-            if subscript and (not found[0].variables or bracketed or first[0].variables):
+            if subscript and (not found[0].terms or bracketed or first[0].terms):
                 break
             total, end = total + found[0] if sign[1] == "+" else total - found[0], found[1]
         return total, end
 
     def _amount(self, start: int) -> tuple[Amount, int] | None:
-        if not (first := self._factor(start, numbers=True)):
+        if match := _NUMBER.match(self._text, start):
+            product, end = _numeral(match[1]), match.end()
+        elif first := self._varying(start):
+            product, end = first
+        else:
             return None
-        product, end = first
         for _ in range(MAX_FACTORS - 1):
-            if not (found := self._factor(end, numbers=False)):
-                break
-            if product.variables & found[0].variables or not found[0].variables:
+            if not (found := self._varying(end)) or product.variables & found[0].variables:
                 break
             product, end = product * found[0], found[1]
-        if product.variables and (divisor := _FRACTION_BY.match(self._text, end)):
+        if product.terms and (divisor := _FRACTION_BY.match(self._text, end)):
             product, end = product * Amount.of(1 / int(divisor[1])), divisor.end()
         return product, end
 
-    def _factor(self, start: int, *, numbers: bool) -> tuple[Amount, int] | None:
-        if numbers and (match := _NUMBER.match(self._text, start)):
-            return Amount.of(number(match[1])), match.end()
-        if match := _VARIABLE.match(self._text, start):
+    def _varying(self, start: int) -> tuple[Amount, int] | None:
+        """A variable, or a bracketed sum that holds one."""
+        if not (match := _VARYING.match(self._text, start)):
+            return None
+        if match[1]:
             return Amount.of(match[1]), match.end()
-        if self._depth < MAX_DEPTH and (match := _OPEN.match(self._text, start)):
+        if self._depth < MAX_DEPTH:
             self._depth += 1
             inner = self._sum(match.end())
             self._depth -= 1
-            if inner and inner[0].variables and (closing := _CLOSE.match(self._text, inner[1])):
+            if inner and inner[0].terms and (closing := _CLOSE.match(self._text, inner[1])):
                 return inner[0], closing.end()
         return None
 
 
+@lru_cache(maxsize=4096)
+def _numeral(text: str) -> Amount:
+    return Amount(number(text))
+
+
 def _measured(term: Term, amount: Amount, unit: str) -> Term:
-    return replace(term, amount=amount, percent=bool(unit), basis=basis_of(unit))
+    return Term(term.parts, term.text, amount, bool(unit), _basis_of(unit))
 
 
-def _is_remark(body: str | Mixture) -> bool:
+def _is_remark(bracketed: Mixture) -> bool:
     """A bracket that labels a formula, as in Mg70Cu30(C) or Fe(III), and is no part of it."""
-    if isinstance(body, str):
-        return False
-    (first, *rest) = body.terms
+    (first, *rest) = bracketed.terms
     return not rest and (len(first.parts) == 1 or set(first.text) <= set("IV"))

@@ -3,8 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from matie.chemistry.amounts import ONE, Amount
 from matie.chemistry.composition_tree import Mixture, Part, Term
@@ -20,16 +19,14 @@ _FORMERS = ("SiO2", "B2O3", "P2O5", "GeO2", "TeO2")
 _PLACEHOLDER = re.compile(rf"(?:{'|'.join(sorted(PLACEHOLDERS, key=len)[::-1])})(?![a-w])")
 
 
-@dataclass(frozen=True, slots=True)
-class Share:
+class Share(NamedTuple):
     """A constituent by name, or a blend of further shares, and how much of it there is."""
 
     what: "str | tuple[Share, ...]"
     amount: Amount
 
 
-@dataclass(frozen=True)
-class Meaning:
+class Meaning(NamedTuple):
     """`additions` are dopants given on another basis than the rest, as printed."""
 
     kind: Kind
@@ -40,17 +37,21 @@ class Meaning:
 
 def whole(total: float | None, tolerance: float = 0.015) -> float | None:
     """100 or 1 if `total` is about that, else None."""
-    return next((w for w in (100.0, 1.0) if total and abs(total / w - 1) <= tolerance), None)
+    if not total:
+        return None
+    if abs(total / 100 - 1) <= tolerance:
+        return 100.0
+    return 1.0 if abs(total - 1) <= tolerance else None
 
 
 def interpret(mixture: Mixture) -> Meaning:
     first, *rest = terms = mixture.terms
     if not rest:
         return _lone(first)
-    if all(_is_spliced(term) for term in terms):
+    if all(map(_is_spliced, terms)):
         spliced = tuple(share for term in terms for share in _part_shares(term))
         total = Amount.total(share.amount for share in spliced)
-        if whole(total.at({}), 0.1) or all(isinstance(t.parts[0].body, Mixture) for t in terms):
+        if whole(total.base, 0.1) or all(isinstance(t.parts[0].body, Mixture) for t in terms):
             return Meaning("alloy", spliced, "mol")
 
     bases = [term.basis for term in terms if term.basis]
@@ -60,7 +61,7 @@ def interpret(mixture: Mixture) -> Meaning:
         # 70TeO2-30ZnO + 1 wt% Er2O3: the base may well be in mol%, so the two cannot be added.
         if whole(Amount.total(term.amount or ONE for term in terms[:-1]).constant, 1e-4):
             dose = terms[-1].amount or ONE
-            printed = "".join(sorted(dose.variables)) or f"{dose.at({}):g}"
+            printed = "".join(sorted(dose.variables)) or f"{dose.base:g}"
             additions, terms, basis = ((terms[-1].text, f"{printed} wt%"),), terms[:-1], None
     elif len(set(bases)) > 1:
         return Meaning("system", tuple(Share(_what(term), ONE) for term in terms))
@@ -140,15 +141,20 @@ def _is_blend(term: Term) -> bool:
     """Whether the subscripts are shares of a whole, as in Ge20Se80, and not a compound's atoms."""
     if len(term.parts) < 2:
         return False
-    if any(isinstance(part.body, Mixture) and part.body.separators for part in term.parts):
-        return all(part.count for part in term.parts)
-    total = term.subscript_total.at({})
-    counted = all(part.count for part in term.parts) and term.subscript_total.constant is not None
-    return whole(total, 0.06) == 100 or (counted and whole(total, 0.03) == 1)
+    total, counted, mixed = 0.0, True, False
+    for body, subscript in term.parts:
+        total += subscript.base if subscript else 1
+        counted = counted and subscript is not None
+        mixed = mixed or (isinstance(body, Mixture) and bool(body.separators))
+    if mixed:
+        return counted
+    if whole(total, 0.06) == 100:
+        return True
+    return counted and whole(total, 0.03) == 1 and not term.subscript_total.terms
 
 
 def _part_shares(term: Term) -> tuple[Share, ...]:
-    return tuple(Share(_part_what(part), part.count or ONE) for part in term.parts)
+    return tuple(Share(_part_what(part), part.subscript or ONE) for part in term.parts)
 
 
 def _part_what(part: Part) -> str | tuple[Share, ...]:
@@ -164,13 +170,13 @@ def _what(term: Term) -> str | tuple[Share, ...]:
     if _is_blend(term):
         return _part_shares(term)
     first, *rest = term.parts
-    if isinstance(first.body, Mixture) and not first.count and term.subscript_total.at({}) > 1:
+    if isinstance(first.body, Mixture) and not first.subscript and term.subscript_total.base > 1:
         inner = first.body.terms[0]
         if not first.body.separators and inner.subscript_total.constant == 1:
             # (CuxAg1-x)I is a blend of CuI and AgI.
             tail = term.text[len(inner.text) + 2 :]
-            return tuple(Share(f"{p.body}{tail}", p.count or ONE) for p in inner.parts)
-    if any(part.count and part.count.variables for part in term.parts) and rest:
+            return tuple(Share(f"{p.body}{tail}", p.subscript or ONE) for p in inner.parts)
+    if rest and any(part.subscript and part.subscript.terms for part in term.parts):
         return _atoms(term, ONE)
     return term.text
 
@@ -178,7 +184,7 @@ def _what(term: Term) -> str | tuple[Share, ...]:
 def _atoms(term: Term, factor: Amount) -> tuple[Share, ...]:
     shares: list[Share] = []
     for part in term.parts:
-        count = factor * (part.count or ONE)
+        count = factor * (part.subscript or ONE)
         if isinstance(part.body, str):
             shares.append(Share(part.body, count))
         elif part.body.separators or _is_blend(part.body.terms[0]):
@@ -189,13 +195,13 @@ def _atoms(term: Term, factor: Amount) -> tuple[Share, ...]:
 
 
 def _bracketed(term: Term) -> Mixture | None:
-    (first, *rest) = term.parts
-    return first.body if isinstance(first.body, Mixture) and not rest and not first.count else None
+    body, subscript = term.parts[0]
+    return body if isinstance(body, Mixture) and len(term.parts) == 1 and not subscript else None
 
 
 def _is_spliced(term: Term) -> bool:
     """Whether a term's subscripts are its amounts, as in (NaF)15 or Ge20."""
-    if term.amount or not all(part.count for part in term.parts):
+    if term.amount or not all(part.subscript for part in term.parts):
         return False
     return len(term.parts) == 1 or all(isinstance(part.body, Mixture) for part in term.parts)
 
@@ -211,7 +217,7 @@ def _without_count(term: Term) -> Term:
 def _printed_amount(term: Term) -> Amount | None:
     """A bare (70TeO2-30ZnO) weighs what it sums to: whatever is added to it is in excess."""
     if _counted_bracket(term):
-        return term.parts[0].count
+        return term.parts[0].subscript
     if not term.amount and (inner := _bracketed(term)) and inner.separators:
         total = whole(Amount.total(t.amount or ONE for t in inner.terms).constant)
         return Amount.of(total) if total else None
@@ -221,14 +227,14 @@ def _printed_amount(term: Term) -> Amount | None:
 def _has_balance(terms: tuple[Term, ...], amounts: list[Amount | None], separators: str) -> bool:
     """Ti-6Al-4V and ZrO2-3 mol% Y2O3 name their base without an amount; Li2O-2SiO2 does not."""
     others = Amount.total(amount for amount in amounts if amount)
-    if amounts[0] or others.at({}) >= 99 or set(separators) == {"·"}:
+    if amounts[0] or others.base >= 99 or set(separators) == {"·"}:
         return False
     per_mole = terms[1].text in _FORMERS and terms[0].text not in _FORMERS
     return (
         any(term.percent for term in terms)
         or all(term.text in ELEMENTS for term in terms)
-        or bool(others.variables and (len(terms) > 2 or not per_mole))
-        or others.at({}) >= 10
+        or bool(others.terms and (len(terms) > 2 or not per_mole))
+        or others.base >= 10
     )
 
 

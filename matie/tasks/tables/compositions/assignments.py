@@ -73,7 +73,5 @@ def _percentages(expressions: Sequence[Expression]) -> Given:
         or not found.percent
     ):
         return ()
-    given = tuple(
-        (s.what, s.amount.at({})) for s in found.meaning.shares if isinstance(s.what, str)
-    )
+    given = tuple((s.what, s.amount.base) for s in found.meaning.shares if isinstance(s.what, str))
     return given if all(constituent_name(name) for name, _ in given) else ()

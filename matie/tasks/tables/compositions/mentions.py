@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from matie.chemistry.composition import Expression, find_expressions
+from matie.chemistry.composition import Expression, find_telling, is_telling
 from matie.chemistry.elements import ELEMENTS, PLACEHOLDERS, alternatives
 from matie.schema import Basis, Block, Cell, CellSource, Document, Source, Table, TextSource
 from matie.tasks.tables.compositions import wording
@@ -103,7 +103,7 @@ class PaperMentions:
                 block.table,
             )
             for block, text in zip(self.document.blocks, self._texts, strict=True)
-            for expression in find_expressions(text, _is_telling)
+            for expression in find_telling(text)
         )
         return [mention for mention in mentions if not _is_bond(mention)]
 
@@ -115,7 +115,7 @@ class PaperMentions:
             for r, row in enumerate(grid)
             for c, cell in enumerate(row)
             for expression in cell.expressions
-            if _is_telling(expression)
+            if is_telling(expression)
             and not any(
                 wording.PHASES.search(header.text)
                 for header in (row[0], grid[0][c])
@@ -175,17 +175,6 @@ class PaperMentions:
                 source = self.document.cite(index, *match.span())
                 found.append(("wt" if match["wt"] else "mol", source, before + match[0] + after))
         return found
-
-
-def _is_telling(expression: Expression) -> bool:
-    """False for the everyday formulas and lone amounts that say nothing of a whole sample."""
-    if expression.kind == "formula":
-        fractional = any(share.amount.at({}) % 1 for share in expression.meaning.shares)
-        varying = sum(bool(share.amount.variables) for share in expression.meaning.shares)
-        # Without a two-letter symbol or a third element, a "template" is a word such as MHz.
-        is_spelled = len(expression.names) > 2 or any(len(name) > 1 for name in expression.names)
-        return fractional or (varying > 0 and is_spelled)
-    return expression.kind != "single"
 
 
 def _is_bond(mention: Mention) -> bool:

@@ -133,7 +133,7 @@ def _with_end_members(
 def _form(expression: Expression, cell: Reading) -> str | None:
     """What sort of expression it is, or None for one that is no composition."""
     kind, names = expression.kind, expression.names
-    counts = [share.amount.at({}) for share in expression.meaning.shares]
+    counts = [share.amount.base for share in expression.meaning.shares]
     if kind == "system" or (kind == "single" and counts != [100]):
         return None
     if kind == "single":
