@@ -5,7 +5,7 @@ import torch
 from matie.core import Instance
 from matie.schema import CompositionRecord, DocumentBuilder
 from matie.tasks.tables.compositions import logistic
-from matie.tasks.tables.compositions.structure import Structure
+from matie.tasks.tables.compositions.structure import Lines
 from matie.tasks.tables.constraints import one_id_penalty, structure_penalty
 from matie.tasks.tables.labels import Material, TableLabels
 from matie.tasks.tables.metrics import CompositionF1, TablePrediction, TableTypeAccuracy, Verdict
@@ -29,7 +29,7 @@ def test_the_penalty_counts_what_the_metric_counts(rows, columns, violations):
 
     penalty = structure_penalty(padded, torch.tensor([[1.0] * 6 + [0]]), 3)
 
-    assert Structure(0.0, lines, lines).violations() == violations
+    assert Lines(lines).violations() == violations
     assert penalty.item() == pytest.approx(violations / pairs)
 
 

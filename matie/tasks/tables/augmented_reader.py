@@ -13,7 +13,7 @@ from matie.schema import Table
 from matie.tasks.tables.compositions.candidate import Candidate
 from matie.tasks.tables.compositions.multi_cell import Series
 from matie.tasks.tables.labels import PaperLabels, TableLabels
-from matie.tasks.tables.supervision import RULES, labels_from_places, read_by_rules
+from matie.tasks.tables.supervision import labels_from_places, read_by_rules
 from matie.tasks.tables.synthetic import TableGenerator
 
 
@@ -59,7 +59,7 @@ def _repaired(instance: Instance[PaperLabels]) -> Instance[PaperLabels]:
 def _repair(
     table: Table, labels: TableLabels, candidates: list[Candidate], series: list[Series]
 ) -> TableLabels:
-    sure = [c for c in candidates if RULES.confidence(c) > 0.6]
+    sure = [c for c in candidates if c.prior > 0.6]
     partial = [one for one in series if one.open[0].basis or {"x", "y"} & one.open[0].values.keys()]
     if labels.type == "NC" and labels.materials is None and (sure or partial):
         return TableLabels(type=None)

@@ -4,9 +4,10 @@ import math
 import re
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field, PositiveInt
@@ -72,24 +73,37 @@ class ChemistryBag(CellEncoder):
 @lru_cache(maxsize=1 << 16)
 def _bag(text: str, buckets: int, most_words: int) -> tuple[int, ...]:
     reading = read_cell(text)
-    kinds = (zlib.crc32(kind.encode()) % _KINDS for kind in dict.fromkeys(_kinds(reading)))
+    if quantity := reading.quantity:
+        value = quantity.numbers[0]
+        return _number_bag(
+            quantity.value is not None,
+            bisect_left(_MAGNITUDES, value) if value >= 0 else -1,
+            value.is_integer(),
+            bool(quantity.uncertainty) or quantity.end < len(reading.text),
+        )
     # Which compound or element a cell names is left out, so that glass teaches about steel.
     named = reading.constituent or (reading.expressions and len(text) < 60)
-    words = [] if named or reading.quantity else _WORD.findall(reading.text)[:most_words]
+    words = [] if named else _WORD.findall(reading.text)[:most_words]
     stems = dict.fromkeys(word.lower()[:6] if len(word) > 1 else word for word in words)
-    return (*kinds, *(_KINDS + zlib.crc32(stem.encode()) % buckets for stem in stems))
+    return (
+        *_kind_ids(_kinds(reading)),
+        *(_KINDS + zlib.crc32(stem.encode()) % buckets for stem in stems),
+    )
+
+
+@cache
+def _number_bag(exact: bool, magnitude: int, integer: bool, annotated: bool) -> tuple[int, ...]:
+    kinds = ["number" if exact else "bound", f"magnitude {magnitude}"]
+    return _kind_ids([*kinds, "integer" if integer else "decimal", *["annotated"] * annotated])
+
+
+def _kind_ids(kinds: Iterable[str]) -> tuple[int, ...]:
+    return tuple([zlib.crc32(kind.encode()) % _KINDS for kind in dict.fromkeys(kinds)])
 
 
 def _kinds(cell: Reading) -> Iterator[str]:
+    """Of a cell that is no number."""
     text = cell.text
-    if quantity := cell.quantity:
-        value = quantity.numbers[0]
-        yield "number" if quantity.value is not None else "bound"
-        yield f"magnitude {sum(value > limit for limit in _MAGNITUDES) if value >= 0 else -1}"
-        yield "integer" if value.is_integer() else "decimal"
-        if quantity.uncertainty or quantity.end < len(text):
-            yield "annotated"
-        return
     if cell.absent or cell.balance:
         yield "balance" if cell.balance else "dash" if text else "empty"
         return

@@ -1,15 +1,15 @@
 """From tables to the arrays that the networks take."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from matie.core.neural import Arrays
 from matie.schema import Table
-from matie.tasks.tables.compositions.cells import Grid
+from matie.tasks.tables.compositions.cells import Grid, Reading
 from matie.tasks.tables.encoders import CellEncoder
 from matie.tasks.tables.labels import TableLabels
 
@@ -48,27 +48,26 @@ def windows(
     if not height or not width:
         return
     (caption,) = encoder.tokenize([table.caption], caption=True)
-    sums = _sum_features(grid)
+    facts = np.array([*map(_facts, chain.from_iterable(grid))]).reshape(height, width, -1)
+    is_composition, sums = facts[..., 0].astype(np.int64), _sum_features(facts[..., 1:])
     for rows in _spans(height):
         for columns in _spans(width):
-            texts = [[table.cells[r][c] for c in columns] for r in rows]
-            distinct = {text: None for row in texts for text in row}
-            index = {text: i for i, text in enumerate(distinct)}
+            part = np.ix_(rows, columns) if max(height, width) > WINDOW else np.s_[:, :]
+            index: dict[str, int] = {}
+            texts = (table.cells[r] for r in rows)
+            cells = np.array(
+                [[index.setdefault(row[c], len(index)) for c in columns] for row in texts]
+            )
+            filled = cells != index.get("", -1)
             yield Window(
                 rows=rows,
                 columns=columns,
                 tokens=encoder.tokenize(list(index), caption=False),
-                cells=np.array([[index[text] for text in row] for row in texts]),
+                cells=cells,
                 caption=caption,
-                is_composition=np.array(
-                    [[any(e.whole for e in grid[r][c].expressions) for c in columns] for r in rows],
-                    np.int64,
-                ),
-                frequencies=(
-                    [*map(_max_frequency, texts)],
-                    [*map(_max_frequency, zip(*texts, strict=True))],
-                ),
-                sums=sums[np.ix_(rows, columns)],
+                is_composition=is_composition[part],
+                frequencies=(_frequencies(cells, filled), _frequencies(cells.T, filled.T)),
+                sums=sums[part],
                 labels=labels,
             )
 
@@ -80,25 +79,32 @@ def _spans(length: int) -> list[list[int]]:
     return [head + list(range(start, min(start + step, length))) for start in starts]
 
 
-def _max_frequency(texts: Sequence[str]) -> int:
-    """The paper's hint that IDs do not repeat: how often a line's commonest text occurs."""
-    return min(max(Counter(filter(None, texts)).values(), default=0), MAX_FREQUENCY)
+def _frequencies(cells: NDArray[np.int64], filled: NDArray[np.bool_]) -> list[int]:
+    """The paper's hint that IDs do not repeat: how often each row's commonest text occurs."""
+    counts = (cells[:, :, None] == cells[:, None]).sum(-1) * filled
+    return list(np.minimum(counts.max(-1), MAX_FREQUENCY).tolist())
 
 
-def _sum_features(grid: Grid) -> NDArray[np.float32]:
+def _facts(cell: Reading) -> tuple[float, ...]:
+    """Whether it is a composition; its value; whether it is an amount, a constituent, a variable
+    and a balance.
+    """
+    if cell.quantity:
+        return 0.0, cell.quantity.value or 0.0, 1.0, 0.0, 0.0, 0.0
+    is_whole = any(expression.whole for expression in cell.expressions)
+    return is_whole, 0.0, cell.balance, bool(cell.constituent), bool(cell.variable), cell.balance
+
+
+def _sum_features(facts: NDArray[np.float64]) -> NDArray[np.float32]:
     """For each number: whether a constituent or variable heads it, and what such numbers sum to.
 
     Both directions feed the same features, so a transposed table looks the same.
     """
-    values = np.array([[(c.quantity and c.quantity.value) or 0.0 for c in row] for row in grid])
-    flags = np.array(
-        [
-            [(c.is_amount, bool(c.constituent), bool(c.variable), c.balance) for c in row]
-            for row in grid
-        ]
+    values, (amount, constituent, variable, balance) = (
+        facts[..., 0],
+        facts[..., 1:].transpose(2, 0, 1) > 0,
     )
-    amount, constituent, variable, balance = np.moveaxis(flags, -1, 0)
-    features = np.zeros((*values.shape, SUM_FEATURES), np.float32)
+    features = np.zeros((SUM_FEATURES, *values.shape), bool)
     for axis in (0, 1):
         headed = amount & np.maximum.accumulate(constituent, axis)
         total = (values * headed).sum(1 - axis, keepdims=True)
@@ -114,8 +120,8 @@ def _sum_features(grid: Grid) -> NDArray[np.float32]:
             headed & several,
             by_variable,
         ]
-        features = np.maximum(features, np.stack(found, -1))
-    return features
+        features |= found
+    return features.transpose(1, 2, 0).astype(np.float32)
 
 
 def inputs(batch: Sequence[Window]) -> Arrays:
@@ -198,7 +204,7 @@ def _ragged(sequences: Sequence[Sequence[int]]) -> tuple[NDArray[np.int64], NDAr
     lengths = np.array([len(sequence) for sequence in sequences])
     mask = np.arange(lengths.max()) < lengths[:, None]
     padded = np.zeros(mask.shape, np.int64)
-    padded[mask] = [x for sequence in sequences for x in sequence]
+    padded[mask] = [*chain.from_iterable(sequences)]
     return padded, mask.astype(np.int64)
 
 

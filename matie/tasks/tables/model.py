@@ -2,9 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from matie.schema import DocumentBuilder, Table
 from matie.tasks.tables import features, stages
 from matie.tasks.tables.compositions.cells import Grid, read_table
 from matie.tasks.tables.compositions.decoder import Decoder
-from matie.tasks.tables.compositions.structure import Structure
+from matie.tasks.tables.compositions.structure import Lines, SingleCells, Structure
 from matie.tasks.tables.design import Design, Losses
 from matie.tasks.tables.encoders import CellEncoder, PretrainedTransformer
 from matie.tasks.tables.labels import TableLabels
@@ -38,6 +37,9 @@ class Discomat(TableModel, NeuralModel):
     "checked", which tests the networks' labels against sums and headers, or the paper's "labels".
     """
 
+    #: 1 for GNN1 and 2 for GNN2.
+    stage: ClassVar[int]
+
     def __init__(
         self,
         *,
@@ -56,42 +58,47 @@ class Discomat(TableModel, NeuralModel):
         self._partner_archive: bytes | None = None
 
     @abstractmethod
-    def _read_outputs(self, structure: Structure, outputs: stages.Outputs) -> Structure: ...
-
-    @abstractmethod
     def _learns_from(self, labels: TableLabels) -> bool: ...
 
     def _inputs(self, batch: Windows) -> Arrays:
         return features.inputs(batch)
 
     @cached_property
-    def _stages(self) -> list["Discomat"]:
+    def _stages(self) -> dict[int, "Discomat"]:
         """This model and its partner, which is loaded on first use as the two name each other."""
         if not (name := self._partner_name):
-            return [self]
+            return {self.stage: self}
         if name.startswith("pretrained:"):
             partner = load_archive(name).model
         else:
             self._partner_archive = self._partner_archive or locate_archive(name).read_bytes()
             partner = read_archive(self._partner_archive, name).model
-        if not isinstance(partner, Discomat) or isinstance(partner, DiscomatGnn1) == isinstance(
-            self, DiscomatGnn1
-        ):
+        if not isinstance(partner, Discomat) or partner.stage == self.stage:
             raise ConfigError(f"model.partner: {name} does not hold the other DiSCoMaT network.")
-        return [self, partner]
+        return {self.stage: self, partner.stage: partner}
 
     def structure(self, table: Table, grid: Grid) -> Structure:
-        structure = Structure.undecided(table.shape)
-        seen: list[tuple[CellEncoder, list[features.Window]]] = []
-        for model in self._stages:
-            if isinstance(model, DiscomatGnn1) and not _has_expressions(grid):
-                structure = replace(structure, scc=0.0)
-                continue
+        seen: list[tuple[CellEncoder, Windows]] = []
+
+        def outputs(model: Discomat) -> stages.Outputs:
             if not seen or seen[-1][0] != model.encoder:
                 seen.append((model.encoder, [*features.windows(table, grid, model.encoder)]))
-            outputs = [(window, model.run(model._inputs([window]))) for window in seen[-1][1]]
-            structure = model._read_outputs(structure, outputs)
-        return structure
+            return [(window, model.run(model._inputs([window]))) for window in seen[-1][1]]
+
+        def single_cells() -> SingleCells:
+            if not _has_expressions(grid):
+                return SingleCells.without_ids(table.shape, 0.0)
+            return stages.single_cells(outputs(by_stage[1]))
+
+        def lines() -> Lines:
+            return stages.lines(outputs(by_stage[2]))
+
+        by_stage = self._stages
+        return Structure(
+            table.shape,
+            gnn1=single_cells if 1 in by_stage else None,
+            gnn2=lines if 2 in by_stage else None,
+        )
 
     def examples(self, instances: Instances) -> list[features.Window]:
         assert self._stages  # A wrong partner is refused before any training.
@@ -145,8 +152,7 @@ def _label_counts(examples: Windows) -> dict[str, list[float]]:
 class DiscomatGnn1(Discomat):
     """Finds single-cell composition tables and their IDs (section 6.2)."""
 
-    def _read_outputs(self, structure: Structure, outputs: stages.Outputs) -> Structure:
-        return stages.with_gnn1(structure, outputs)
+    stage = 1
 
     def _learns_from(self, labels: TableLabels) -> bool:
         return labels.type is not None
@@ -161,8 +167,7 @@ class DiscomatGnn1(Discomat):
 class DiscomatGnn2(Discomat):
     """Labels the rows, columns and edges of all other tables (section 6.3)."""
 
-    def _read_outputs(self, structure: Structure, outputs: stages.Outputs) -> Structure:
-        return stages.with_gnn2(structure, outputs)
+    stage = 2
 
     def _learns_from(self, labels: TableLabels) -> bool:
         return labels.lines is not None

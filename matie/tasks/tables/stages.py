@@ -1,25 +1,24 @@
-"""Reads the networks' outputs for a table's windows into a `Structure`."""
+"""Reads the networks' outputs for a table's windows into what they say of the whole table."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from matie.core.neural import Arrays
 from matie.schema import Cell
-from matie.tasks.tables.compositions.structure import Floats, Structure
+from matie.tasks.tables.compositions.structure import Floats, Lines, SingleCells
 from matie.tasks.tables.features import Window
 
 Outputs = Sequence[tuple[Window, Arrays]]
 
 
-def with_gnn1(structure: Structure, outputs: Outputs) -> Structure:
+def single_cells(outputs: Outputs) -> SingleCells:
     scc = max(float(_sigmoid(arrays["scc"][0])) for _, arrays in outputs)
     ids = _by_line([(window, _sigmoid(arrays["id_lines"][0])) for window, arrays in outputs])
-    return replace(structure, scc=scc, ids=ids)
+    return SingleCells(scc, ids)
 
 
-def with_gnn2(structure: Structure, outputs: Outputs) -> Structure:
+def lines(outputs: Outputs) -> Lines:
     def edge(amount: Cell, label: Cell) -> float:
         for window, arrays in outputs:
             rows, columns = window.rows, window.columns
@@ -34,20 +33,21 @@ def with_gnn2(structure: Structure, outputs: Outputs) -> Structure:
                 )
         return 0.0
 
-    lines = _by_line([(window, _softmax(arrays["lines"][0])) for window, arrays in outputs])
-    return replace(structure, lines=lines, edge=edge)
+    return Lines(_by_line([(w, _softmax(arrays["lines"][0])) for w, arrays in outputs]), edge)
 
 
 def _by_line(parts: Sequence[tuple[Window, Floats]]) -> tuple[Floats, Floats]:
     """Values for the table's rows and columns, averaged over the windows that hold each."""
     last, example = parts[-1]
     height = last.rows[-1] + 1
+    if len(parts) == 1:
+        return example[:height], example[height:]
     totals = np.zeros((height + last.columns[-1] + 1, *example.shape[1:]), np.float32)
     counts = np.zeros_like(totals)
     for window, values in parts:
-        lines = window.rows + [height + column for column in window.columns]
-        totals[lines] += values
-        counts[lines] += 1
+        held = window.rows + [height + column for column in window.columns]
+        totals[held] += values
+        counts[held] += 1
     totals /= counts
     return totals[:height], totals[height:]
 

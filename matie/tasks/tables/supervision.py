@@ -24,7 +24,7 @@ Known = Sequence[Mapping[str, float]]
 def read_by_rules(document: Document) -> Iterator[tuple[list[Candidate], list[Series]]]:
     """For each table, its candidates and its partial series, with no network's help."""
     grids = [read_table(table) for table in document.tables]
-    structures = [Structure.undecided(t.shape) if all(t.shape) else None for t in document.tables]
+    structures = [Structure(t.shape) if all(t.shape) else None for t in document.tables]
     paper = PaperMentions(document, grids)
     found = RULES.candidates(paper, grids, structures)
     for table, grid, structure, candidates in zip(

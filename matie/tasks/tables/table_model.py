@@ -4,16 +4,16 @@ import json
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
 from matie.core import Files, FittedModel, Instance, Metric, Model, Paper
-from matie.schema import Document, DocumentBuilder, Table
-from matie.tasks.tables import fitting
+from matie.schema import CompositionRecord, Document, DocumentBuilder, Records, Table
 from matie.tasks.tables.compositions import wording
 from matie.tasks.tables.compositions.cells import Grid, read_table
-from matie.tasks.tables.compositions.decoder import Decoder, records
+from matie.tasks.tables.compositions.decoder import Decoder, Scored, records
 from matie.tasks.tables.compositions.mentions import PaperMentions
 from matie.tasks.tables.compositions.structure import Structure
 from matie.tasks.tables.compositions.text_records import text_compositions
@@ -44,35 +44,33 @@ class TableModel(Model):
         ]
 
     def predict(self, papers: Sequence[Paper]) -> list[TablePrediction]:
-        return [self._predict(paper) for paper in papers]
+        predictions = []
+        for paper in papers:
+            found, tables = self._read(paper)
+            verdicts = tuple(_verdict(*table) for table in tables)
+            predictions.append(TablePrediction(**dict(found), tables=verdicts))
+        return predictions
 
-    def _predict(self, paper: Paper) -> TablePrediction:
+    def extract(self, papers: Sequence[Paper]) -> list[Records]:
+        """Without the verdicts, for which GNN2 would have to see every table."""
+        return [self._read(paper)[0] for paper in papers]
+
+    def _read(self, paper: Paper) -> tuple[Records, list[tuple[Structure | None, Scored]]]:
         document, decoder = paper.document, self.decoder
         grids = [read_table(table) for table in document.tables]
         structures, mentions = self.structures(document, grids), PaperMentions(document, grids)
-        proposed = decoder.candidates(mentions, grids, structures)
-        compositions, verdicts = [], []
-        for table, structure, candidates in zip(document.tables, structures, proposed, strict=True):
-            scored = decoder.scored(candidates)
-            compositions += records(document, table, scored, self.label)
-            kinds = Counter(candidate.kind for candidate, _ in scored)
-            verdicts.append(
-                Verdict(
-                    type=max(kinds, key=kinds.__getitem__, default="NC"),
-                    violations=structure.violations() if structure else 0,
-                    lines=structure.labels() if structure else (),
-                )
-            )
+        scored = [*map(decoder.scored, decoder.candidates(mentions, grids, structures))]
+        compositions: list[CompositionRecord] = []
+        for table, chosen in zip(document.tables, scored, strict=True):
+            compositions += records(document, table, chosen, self.label)
         compositions += text_compositions(mentions, self.label)
-        return TablePrediction(
-            compositions=tuple(compositions),
-            properties=tuple(extract_properties(paper, compositions, self.label)),
-            tables=tuple(verdicts),
-        )
+        properties = extract_properties(paper, compositions, self.label)
+        found = Records(compositions=tuple(compositions), properties=tuple(properties))
+        return found, list(zip(structures, scored, strict=True))
 
     def document_from_json(self, line: Mapping[str, Any], path: str) -> Document:
         try:
-            cells, caption = _LINE.validate_python((line.get("cells"), line.get("caption")))
+            cells, caption = _line().validate_python((line.get("cells"), line.get("caption")))
         except ValidationError:
             raise ValueError('expected {"cells": [["...", ...], ...], "caption": "..."}') from None
         builder = DocumentBuilder()
@@ -82,6 +80,8 @@ class TableModel(Model):
 
     def fit_decoder(self, training: Instances, validation: Instances) -> None:
         """Fits the partial-information classifier on `training`, and confidence on `validation`."""
+        from matie.tasks.tables import fitting
+
         decoder = self.decoder
         decoder.partial_weights = decoder.partial_weights or fitting.fit_partial(training)
         decoder.confidence_weights = fitting.fit_confidence(decoder, self.structures, validation)
@@ -97,7 +97,18 @@ class TableModel(Model):
         self.decoder.confidence_weights = weights["confidence"]
 
 
-_LINE: TypeAdapter[tuple[list[Row], str | None]] = TypeAdapter(tuple[list[Row], str | None])
+@cache
+def _line() -> TypeAdapter[tuple[list[Row], str | None]]:
+    return TypeAdapter(tuple[list[Row], str | None])
+
+
+def _verdict(structure: Structure | None, scored: Scored) -> Verdict:
+    kinds = Counter(candidate.kind for candidate, _ in scored)
+    return Verdict(
+        type=max(kinds, key=kinds.__getitem__, default="NC"),
+        violations=structure.lines.violations() if structure else 0,
+        lines=structure.lines.labels() if structure else (),
+    )
 
 
 def may_hold_compositions(grid: Grid) -> bool:
@@ -115,7 +126,7 @@ class RuleBaseline(TableModel, FittedModel):
         self.decoder, self.metrics = Decoder(alpha=0.5, threshold=threshold), metrics
 
     def structure(self, table: Table, grid: Grid) -> Structure:
-        return Structure.undecided(table.shape)
+        return Structure(table.shape)
 
     def fit(self, instances: Instances) -> Mapping[str, float]:
         self.fit_decoder(instances, [])

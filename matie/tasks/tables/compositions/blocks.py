@@ -141,12 +141,12 @@ def _columns(
                 if columns or index > 0 or len(stack) == 1:
                     section = [cell for cell in texts if _qualifies(view, cell, rows)] or section
             continue
-        labels = [cell for cell in stack if _at(view, cell).is_label]
+        labels = [cell for cell in stack if view.at(cell).is_label]
         header = labels[-1]
-        if len({_at(view, cell).text for cell in labels}) > 1:
+        if len({view.at(cell).text for cell in labels}) > 1:
             amounts = [(r, index) for r in rows[:EDGE_SAMPLES]]
             header = max(labels[::-1], key=lambda to: sum(view.edge(a, to) for a in amounts))
-        parents = [cell for cell in stack if _at(view, cell).text != _at(view, header).text]
+        parents = [cell for cell in stack if view.at(cell).text != view.at(header).text]
         if columns and columns[-1].index == index - 1:
             # A spanning header may be written once, with blanks after it.
             parents += [
@@ -165,8 +165,8 @@ def _columns(
 
 def _column(view: View, header: Cell, parents: list[Cell], section: list[Cell]) -> Column:
     nearest_first = list(_nearest_first(header, parents, section))
-    basis_cell = next((cell for cell in nearest_first if _at(view, cell).basis), None)
-    texts = [_at(view, cell).text for cell in nearest_first]
+    basis_cell = next((cell for cell in nearest_first if view.at(cell).basis), None)
+    texts = [view.at(cell).text for cell in nearest_first]
     measure = ""
     for cell, text in zip(nearest_first, texts, strict=True):
         if wording.PARTS_PER_MILLION.search(text):
@@ -175,20 +175,20 @@ def _column(view: View, header: Cell, parents: list[Cell], section: list[Cell]) 
             measure = "other"
         elif (
             wording.PHYSICAL_UNIT.search(text)
-            and not _at(view, cell).basis
+            and not view.at(cell).basis
             and not _SHELL.search(text)
         ):
             measure = "physical"
-        if measure or _at(view, cell).basis:
+        if measure or view.at(cell).basis:
             break
-    determinations = (_at(view, cell).determination for cell in nearest_first)
+    determinations = (view.at(cell).determination for cell in nearest_first)
     return Column(
         index=header[1],
         header=header,
-        label=_at(view, header),
+        label=view.at(header),
         parents=tuple(parents),
-        parent_text=" ".join(dict.fromkeys(_at(view, cell).text for cell in parents)),
-        basis=_at(view, basis_cell).basis if basis_cell else None,
+        parent_text=" ".join(dict.fromkeys(view.at(cell).text for cell in parents)),
+        basis=view.at(basis_cell).basis if basis_cell else None,
         basis_cell=basis_cell,
         determination=next(filter(None, determinations), None),
         measure=measure,
@@ -202,13 +202,9 @@ def _nearest_first(header: Cell, parents: list[Cell], section: list[Cell]) -> It
 
 
 def _qualifies(view: View, cell: Cell, rows: list[int]) -> bool:
-    reading = _at(view, cell)
+    reading = view.at(cell)
     measures = (wording.PARTS_PER_MILLION, wording.OTHER_MEASURE, wording.PHYSICAL_UNIT)
     spans = all(view.grid[row][cell[1]].text == reading.text for row in rows)
     alone = sum(bool(row[cell[1]].text) for row in view.grid) == 1
     says = reading.basis or reading.determination or any(m.search(reading.text) for m in measures)
     return bool(says) and (alone or (spans and cell[1] > 0))
-
-
-def _at(view: View, cell: Cell) -> Reading:
-    return view.grid[cell[0]][cell[1]]

@@ -2,9 +2,12 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from matie.schema import Basis, Bound, Cell, Determination, Source
+from matie.tasks.tables.compositions.confidence import PRIOR
+from matie.tasks.tables.compositions.logistic import probability
 
 TableType = Literal["NC", "SCC", "MCC-CI", "MCC-PI"]
 
@@ -27,8 +30,8 @@ class Place:
 
     @property
     def context(self) -> list[Cell]:
-        cells = [*self.headers, *filter(None, [self.id_cell])]
-        return [cell for cell in dict.fromkeys(cells) if cell not in self.cells]
+        cells, own = [*self.headers, *filter(None, [self.id_cell])], set(self.cells)
+        return [cell for cell in dict.fromkeys(cells) if cell not in own]
 
 
 @dataclass
@@ -50,8 +53,13 @@ class Candidate:
     def cells(self) -> list[Cell]:
         return self.place.cells
 
+    @cached_property
+    def prior(self) -> float:
+        """The confidence under the prior weights."""
+        return probability(PRIOR, self.evidence)
 
-def log_odds(probability: float) -> float:
+
+def log_odds(p: float) -> float:
     """A probability as evidence, between -1 and 1."""
-    clipped = min(max(probability, 0.01), 0.99)
+    clipped = min(max(p, 0.01), 0.99)
     return math.log(clipped / (1 - clipped)) / math.log(99)

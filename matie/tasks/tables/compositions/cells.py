@@ -1,8 +1,8 @@
 """What the text of one cell can mean. Each distinct text is read once."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from matie.chemistry.composition import Expression, find_expressions
 from matie.chemistry.elements import ELEMENTS
@@ -26,8 +26,7 @@ _BALANCE = re.compile(r"(?:bal(?:ance[d]?)?|rem(?:ainder|aining)?|rest|base|matr
 _BROKEN_FORMULA = re.compile(r"^((?:[A-Z][a-z][\d.]*){2,}) ((?:[A-Z][a-z]?[\d.]*){2,})(?![a-z])")
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     """All that a cell may be. Which of it holds is for the table's structure to decide."""
 
     text: str
@@ -59,7 +58,7 @@ Grid = list[list[Reading]]
 
 
 def read_table(table: Table) -> Grid:
-    grid = [[read_cell(text) for text in row] for row in table.cells]
+    grid = [[*map(read_cell, row)] for row in table.cells]
     for r, row in enumerate(grid[:3]):
         _correct_case(grid, [(r, c) for c in range(len(row))])
     _correct_case(grid, [(r, 0) for r, row in enumerate(grid) if row])
@@ -69,12 +68,13 @@ def read_table(table: Table) -> Grid:
 def _correct_case(grid: Grid, line: list[Cell]) -> None:
     """Rereads "SIO2" and "fe" where most of a line are constituents and several are miscased."""
     words = [(r, c) for r, c in line if not grid[r][c].is_amount]
-    readings = {at: read_cell(text) for at in words if (text := recased(grid[at[0]][at[1]].text))}
-    named = {(r, c): cell for (r, c), cell in readings.items() if cell.constituent}
-    changed = [cell for (r, c), cell in named.items() if cell.text != grid[r][c].text]
-    if sum(len(cell.constituent or "") > 1 for cell in changed) > 1 and 2 * len(named) >= len(
-        words
-    ):
+    texts = {(r, c): text for r, c in words if (text := recased(grid[r][c].text))}
+    miscased = {(r, c) for (r, c), text in texts.items() if text != grid[r][c].text}
+    if len(miscased) < 2 or 2 * len(texts) < len(words):
+        return
+    named = {at: cell for at, text in texts.items() if (cell := read_cell(text)).constituent}
+    changed = sum(len(named[at].constituent or "") > 1 for at in miscased & named.keys())
+    if changed > 1 and 2 * len(named) >= len(words):
         for (r, c), cell in named.items():
             grid[r][c] = cell
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from operator import itemgetter
 
 from matie.schema import Cell, CompositionRecord, Document, Table
 from matie.tasks.tables.compositions.candidate import Candidate
@@ -24,6 +26,8 @@ from matie.tasks.tables.compositions.structure import Structure
 #: suggests, as the labels mostly keep one. All are kept, but none counts as near certain.
 TWIN_DISCOUNT = 0.85
 
+Scored = list[tuple[Candidate, float]]
+
 
 @dataclass
 class Decoder:
@@ -43,29 +47,19 @@ class Decoder:
     def confidence(self, candidate: Candidate) -> float:
         return probability(self.confidence_weights, candidate.evidence)
 
-    def choose(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """Those that pass the threshold. Where two kinds read one cell, the likelier wins."""
-        if self.labels_only:
-            return list(candidates)
-        best = {c.cells[0]: c.kind for c in sorted(candidates, key=self.confidence)}
-        return [
-            c
-            for c in candidates
-            if self.confidence(c) >= self.threshold and c.kind == best[c.cells[0]]
-        ]
+    def scored(self, candidates: Sequence[Candidate]) -> Scored:
+        """Those that pass the threshold, with the confidence that their records get.
 
-    def scored(self, candidates: Sequence[Candidate]) -> list[tuple[Candidate, float]]:
-        """The chosen candidates, with the confidence that their records get."""
-        chosen = self.choose(candidates)
-        lines = Counter((c.place.transposed, _line(c)) for c in chosen)
-        return [
-            (
-                c,
-                self.confidence(c)
-                * (TWIN_DISCOUNT if lines[c.place.transposed, _line(c)] > 1 else 1),
-            )
-            for c in chosen
-        ]
+        Where two kinds read one cell, the likelier wins.
+        """
+        chosen = [(candidate, self.confidence(candidate)) for candidate in candidates]
+        if not self.labels_only:
+            best = {c.cells[0]: c.kind for c, _ in sorted(chosen, key=itemgetter(1))}
+            chosen = [
+                (c, p) for c, p in chosen if p >= self.threshold and c.kind == best[c.cells[0]]
+            ]
+        lines = Counter(_line(c) for c, _ in chosen)
+        return [(c, p * TWIN_DISCOUNT if lines[_line(c)] > 1 else p) for c, p in chosen]
 
     def candidates(
         self, paper: PaperMentions, grids: Sequence[Grid], structures: Sequence[Structure | None]
@@ -77,6 +71,8 @@ class Decoder:
             for table, grid, structure in zip(tables, grids, structures, strict=True)
         ]
         read = [self._complete(scene) if scene else ([], []) for scene in scenes]
+        if not any(series for _, series in read):
+            return [_filled(complete) for complete, _ in read]
         known = [
             (
                 table,
@@ -88,7 +84,7 @@ class Decoder:
         ]
         in_text = [
             Completion(amounts, mention.source, mention.basis)
-            for mention in (paper.in_text if any(series for _, series in read) else ())
+            for mention in paper.in_text
             if mention.expression.whole and (amounts := mention.expression.amounts())
         ]
         found: list[list[Candidate]] = []
@@ -96,7 +92,7 @@ class Decoder:
             if scene and series:
                 elsewhere = [entry for table, entry in known if table is not scene.table]
                 complete += _partial(scene, Resolver(scene, elsewhere + in_text), complete, series)
-            found.append([c for c in complete if c.constituents or c.bounds])
+            found.append(_filled(complete))
         return found
 
     def _complete(self, scene: Scene) -> tuple[list[Candidate], list[Series]]:
@@ -109,9 +105,7 @@ class Decoder:
             series = sides[0] + sides[1]
         complete = [candidate for one in series for candidate in one.complete]
         labels = {cell for c in _likely(complete) for cell in (*c.place.context, *c.cells)}
-        complete += [
-            c for c in single_cell_compositions(scene, self.alpha) if c.cells[0] not in labels
-        ]
+        complete += single_cell_compositions(scene, self.alpha, labels)
         complete += listed_compositions(scene, self.alpha)
         used = {cell for candidate in _likely(complete) for cell in candidate.cells}
         stated = list(given_series(scene, used, self.alpha))
@@ -121,17 +115,16 @@ class Decoder:
 
 
 def records(
-    document: Document, table: Table, scored: Sequence[tuple[Candidate, float]], extractor: str
+    document: Document, table: Table, scored: Scored, extractor: str
 ) -> list[CompositionRecord]:
+    cite = cache(lambda cell: table.cite([cell]))
     return [
         CompositionRecord(
             document=document.path,
             confidence=round(confidence, 3),
             extractor=extractor,
             source=table.cite(c.cells),
-            context=(
-                *dict.fromkeys([*(table.cite([cell]) for cell in c.place.context), *c.context]),
-            ),
+            context=tuple(dict.fromkeys([*map(cite, c.place.context), *c.context])),
             sample=c.sample,
             basis=c.basis,
             constituents=c.constituents,
@@ -149,46 +142,56 @@ def _partial(
     scene: Scene, resolver: Resolver, complete: list[Candidate], series: list[Series]
 ) -> list[Candidate]:
     """Takes the series best first. A sample is read once, and all samples lie the same way."""
-    sure, found = _likely(complete), list[Candidate]()
-    readings = sorted(
-        (_read_open(scene, resolver, one) for one in series), key=_weight, reverse=True
-    )
-    for candidates in readings:
-        lines = {(c.place.transposed, _line(c)) for c in sure}
-        multi_cell = {c.place.transposed for c in sure if c.kind != "SCC"}
-        cells = {cell for c in sure for cell in c.cells}
-        across = {c.cells[0][not c.place.transposed] for c in sure if c.kind == "MCC-PI"}
-        new = [
-            c
-            for c in candidates
-            if multi_cell <= {c.place.transposed}
-            and c.cells[0] not in cells
-            and (
-                (c.place.transposed, _line(c)) not in lines
-                or _is_side_by_side(scene, c, sure, across)
-            )
-        ]
+    sure, found = _Sure(scene.table), list[Candidate]()
+    sure.add(complete)
+    readings = (_read_open(scene, resolver, one) for one in series)
+    for candidates in sorted(readings, key=_weight, reverse=True):
+        new = [*filter(sure.allows, candidates)]
         found += new
-        sure += _likely(new)
+        sure.add(new)
     return found
 
 
-def _is_side_by_side(
-    scene: Scene, candidate: Candidate, sure: list[Candidate], across: set[int]
-) -> bool:
-    """Whether a row holds further samples, as under the headers x, Tg, x, Tg."""
+class _Sure:
+    """Where a table's likely compositions stand."""
 
-    def header(cell: Cell) -> str:
-        return scene.table.cells[cell[0]][cell[1]]
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._lines: set[tuple[bool, int]] = set()
+        self._cells: set[Cell] = set()
+        #: Whether multi-cell ones are transposed, and how far along their lines partial ones start.
+        self._directions: set[bool] = set()
+        self._starts: set[int] = set()
+        self._last: Candidate | None = None
 
-    own = candidate.cells[0][not candidate.place.transposed]
-    repeated = any(
-        header(c.place.headers[0]) == header(candidate.place.headers[0]) for c in sure[-1:]
-    )
-    repeated |= all(
-        c.place.headers == c.cells and c.kind == "MCC-PI" for c in (candidate, *sure[-1:])
-    )
-    return len(candidate.cells) > 2 or (repeated and all(abs(own - other) > 1 for other in across))
+    def add(self, candidates: Sequence[Candidate]) -> None:
+        for c in _likely(candidates):
+            self._lines.add(_line(c))
+            self._cells.update(c.cells)
+            if c.kind != "SCC":
+                self._directions.add(c.place.transposed)
+            if c.kind == "MCC-PI":
+                self._starts.add(c.cells[0][not c.place.transposed])
+            self._last = c
+
+    def allows(self, candidate: Candidate) -> bool:
+        return (
+            self._directions <= {candidate.place.transposed}
+            and candidate.cells[0] not in self._cells
+            and (_line(candidate) not in self._lines or self._is_side_by_side(candidate))
+        )
+
+    def _is_side_by_side(self, candidate: Candidate) -> bool:
+        """Whether a row holds further samples, as under the headers x, Tg, x, Tg."""
+        assert self._last
+        pair = (candidate, self._last)
+        headers = {self._table.cells[r][c] for r, c in (one.place.headers[0] for one in pair)}
+        repeated = len(headers) == 1 or all(
+            one.place.headers == one.cells and one.kind == "MCC-PI" for one in pair
+        )
+        own = candidate.cells[0][not candidate.place.transposed]
+        apart = self._starts.isdisjoint((own - 1, own, own + 1))
+        return len(candidate.cells) > 2 or (repeated and apart)
 
 
 def _read_open(scene: Scene, resolver: Resolver, series: Series) -> list[Candidate]:
@@ -202,14 +205,19 @@ def _read_open(scene: Scene, resolver: Resolver, series: Series) -> list[Candida
     ]
 
 
-def _line(candidate: Candidate) -> int:
-    return candidate.cells[0][candidate.place.transposed]
+def _line(candidate: Candidate) -> tuple[bool, int]:
+    transposed = candidate.place.transposed
+    return transposed, candidate.cells[0][transposed]
+
+
+def _filled(candidates: list[Candidate]) -> list[Candidate]:
+    return [c for c in candidates if c.constituents or c.bounds]
 
 
 def _likely(candidates: Sequence[Candidate]) -> list[Candidate]:
-    return [c for c in candidates if probability(PRIOR, c.evidence) > 0.5]
+    return [c for c in candidates if c.prior > 0.5]
 
 
 def _weight(candidates: Sequence[Candidate]) -> float:
     """How much of a table a reading explains, by how sure it is."""
-    return sum(len(c.cells) * probability(PRIOR, c.evidence) ** 4 for c in candidates)
+    return sum(len(c.cells) * c.prior**4 for c in candidates)

@@ -6,36 +6,54 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from matie.chemistry.amounts import Amount
 from matie.chemistry.composition import Expression
 from matie.chemistry.composition_meaning import placeholders_in, substitute
 from matie.schema import Basis, Determination, Source
 from matie.tasks.tables.compositions.assignments import SUBSCRIPT
-from matie.tasks.tables.compositions.mentions import Mention
+from matie.tasks.tables.compositions.mentions import Mention, PaperMentions
 from matie.tasks.tables.compositions.rows import Amounts
 from matie.tasks.tables.compositions.samples import bind_placeholders
 from matie.tasks.tables.compositions.solver import VARIABLES, constituent_for, names_of, solve
 
 Constituents = dict[str, float]
-Choices = Mapping[str, list[str]]
 
 #: More than this percentage is no dopant of a base glass.
 MAX_DOPANT = 30
 
 
-@dataclass(frozen=True)
-class Completion:
+class Completion(NamedTuple):
     constituents: Constituents
     source: Source
     basis: Basis | None = None
     sample: str | None = None
     determination: Determination | None = None
-    extras: Mapping[str, str] = field(default_factory=dict)
+    extras: tuple[tuple[str, str], ...] = ()
 
     def agrees_with(self, other: "Completion") -> bool:
         a, b = self.constituents, other.constituents
         return a.keys() == b.keys() and all(abs(a[name] - b[name]) < 0.02 for name in a)
+
+
+class Compositions:
+    """Complete compositions, which can be looked up by the amount of one constituent."""
+
+    def __init__(self, entries: Sequence[Completion]) -> None:
+        self.entries = entries
+
+    @cached_property
+    def _by_amount(self) -> dict[tuple[str, int], list[Completion]]:
+        index = defaultdict(list)
+        for entry in self.entries:
+            for name, x in entry.constituents.items():
+                index[name, round(100 * x)].append(entry)
+        return index
+
+    def near(self, name: str, x: float) -> list[Completion]:
+        keys = ((name, round(100 * x) + step) for step in (0, -1, 1))
+        return [entry for key in keys for entry in self._by_amount.get(key, ())]
 
 
 @dataclass
@@ -66,12 +84,12 @@ class Stated(Explanation):
 
     mention: Mention
     basis: Basis | None
-    choices: Choices
+    paper: PaperMentions
 
     def complete(self, row: Amounts) -> Completion | None:
         if not (constituents := self._constituents(row, self.mention.expression)):
             return None
-        extras = dict(self.mention.expression.meaning.additions)
+        extras = self.mention.expression.meaning.additions
         return Completion(constituents, self.mention.source, self.basis, extras=extras)
 
     @abstractmethod
@@ -84,7 +102,7 @@ class Stated(Explanation):
         new = [name for name in row.values if name not in {*VARIABLES, *expression.names}]
         if len(generic) == len(new) == 1 and _has_form(new[0], generic[0]):
             return {generic[0]: new[0]}  # The header Li2O names the template's M2O.
-        return bind_placeholders(row.view, row.row, expression.names, self.choices)
+        return bind_placeholders(row.view, row.row, expression.names, self.paper)
 
 
 @dataclass
@@ -140,13 +158,11 @@ class System(Stated):
 class Base(Stated):
     """A dopant replaces part of a base glass, unless the paper adds it in excess."""
 
-    in_excess: bool = False
-
     def _constituents(self, row: Amounts, expression: Expression) -> Constituents | None:
         base = expression.amounts()
         if not base or not row.is_named or row.total > MAX_DOPANT:
             return None
-        if self.in_excess:
+        if self.paper.adds_in_excess:
             return base | {name: x for name, x in row.values.items() if x}
         return _with_rest(row.values, base)
 
@@ -169,7 +185,7 @@ class Host(Explanation):
 class Known(Explanation):
     """A row such as "40AgI" stands for the one composition, given in full elsewhere, that fits."""
 
-    known: Sequence[Completion]
+    known: Compositions
     #: The constituent that x stands for, where the paper gives compositions but no template.
     variable: str | None = None
 
@@ -182,25 +198,13 @@ class Known(Explanation):
         present = next(((name, x) for name, x in given.items() if x), None)
         fits = [
             entry
-            for entry in (self._near(*present) if present else self.known)
+            for entry in (self.known.near(*present) if present else self.known.entries)
             if all(abs(entry.constituents.get(name, 0) - x) < 0.006 for name, x in given.items())
             and len({row.basis, entry.basis} - {None}) < 2
         ]
         fits = [entry for entry in fits if row.sample and entry.sample == row.sample] or fits
         fits = [entry for entry in fits if entry.determination == row.determination] or fits
         return fits[0] if fits and all(entry.agrees_with(fits[0]) for entry in fits) else None
-
-    @cached_property
-    def _by_amount(self) -> dict[tuple[str, int], list[Completion]]:
-        index = defaultdict(list)
-        for entry in self.known:
-            for name, x in entry.constituents.items():
-                index[name, round(100 * x)].append(entry)
-        return index
-
-    def _near(self, name: str, x: float) -> list[Completion]:
-        keys = ((name, round(100 * x) + step) for step in (0, -1, 1))
-        return [entry for key in keys for entry in self._by_amount.get(key, ())]
 
 
 def subscript_variable(template: Expression, name: str) -> str | None:

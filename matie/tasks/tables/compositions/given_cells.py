@@ -104,7 +104,7 @@ def _is_whole(amounts: Amounts) -> bool:
 def _start(scene: Scene, view: View, row: int, column: int) -> Amounts:
     amounts = Amounts(view, row, Place(view.transposed), belief=view.belief(row, column))
     above = [view.cell(r, column) for r in (row, *range(min(row, 3)))]
-    if stated := scene.units.in_cells(above) or scene.units.in_notes():
+    if stated := scene.units.in_cells(above) or scene.units.in_notes:
         amounts.basis = stated[0]
         amounts.context.append(stated[1])
     return amounts

@@ -20,10 +20,10 @@ def read_labels(
     scene: Scene, partial_weights: Features, alpha: float
 ) -> tuple[list[Candidate], list[Series]]:
     """The table's complete compositions, or else its partial series (figure 3)."""
-    if scene.structure.scc > 0.5:
+    if scene.structure.single_cells.scc > 0.5:
         found = single_cell_compositions(scene, alpha)
         return [c for c in found if "scc compound" not in c.evidence], []
-    labels = scene.structure.labels()
+    labels = scene.structure.lines.labels()
     transposed = labels[1].count(Line.COMPOSITION) * labels[0].count(Line.CONSTITUENT) > (
         labels[0].count(Line.COMPOSITION) * labels[1].count(Line.CONSTITUENT)
     )
@@ -48,7 +48,7 @@ def _row(scene: Scene, view: View, row: int, columns: list[int], ids: int | None
     for column in columns:
         cell = view.grid[row][column]
         header = _likeliest_edge(view, (row, column))
-        label = view.grid[header[0]][header[1]]
+        label = view.at(header)
         name = label.constituent or label.variable or label.text
         value = cell.quantity.value if cell.quantity else None
         if given := dict(cell.given) or ({} if value is None else {name: value}):
@@ -56,7 +56,7 @@ def _row(scene: Scene, view: View, row: int, columns: list[int], ids: int | None
             amounts.place.add(view.cell(row, column), view.cell(*header))
             amounts.belief = view.belief(row, column)
     above = [view.cell(r, columns[0]) for r in range(row, -1, -1)] if columns else []
-    if stated := scene.units.in_cells(above) or scene.units.in_notes():
+    if stated := scene.units.in_cells(above) or scene.units.in_notes:
         amounts.basis = stated[0]
         amounts.context.append(stated[1])
     name_sample(amounts, view, row, ids)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from matie.chemistry.composition import Expression, find_expressions
 from matie.schema import Cell
@@ -23,8 +24,9 @@ def listed_compositions(scene: Scene, alpha: float) -> Iterator[Candidate]:
         return
     view = scene.views[len({r for r, _ in found}) < len({c for _, c in found})]
     cells = sorted(view.cell(*cell) for cell in found)
-    ids = id_column(view, {c for _, c in cells}, [r for r, _ in cells], view.id_columns, alpha)
     in_caption = find_expressions(scene.table.caption)
+    taken, rows = {c for _, c in cells}, [r for r, _ in cells]
+    ids = cache(lambda: id_column(view, taken, rows, view.id_columns, alpha))
     for row, column in cells:
         text = view.grid[row][column].text
         parts = [*map(float, re.split("[-:/]", text))]
@@ -47,7 +49,7 @@ def listed_compositions(scene: Scene, alpha: float) -> Iterator[Candidate]:
                     {"scc listed whole" if is_whole else "scc listed ratio": 1.0},
                 )
                 qualify(candidate, scene, view, (row, column), system)
-                name_sample(candidate, view, row, None if ids == header[1] else ids)
+                name_sample(candidate, view, row, None if ids() == header[1] else ids())
                 yield candidate
                 break
 

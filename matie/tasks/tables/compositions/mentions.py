@@ -22,7 +22,7 @@ _VALUES = re.compile(
 )
 _ELEMENT = alternatives(ELEMENTS) + r"(?:\d?\+)?(?![a-z])"
 _CHOICES = re.compile(
-    rf"\b({alternatives(PLACEHOLDERS)}) ?(?:=|:| is | being ) ?"
+    r"([A-Z](?<!\w.)[A-Za-z]?) ?(?:=|:| is | being ) ?"
     rf"({_ELEMENT}(?:(?:,? and |,? or |[,;/] ?){_ELEMENT})*)"
 )
 _MATERIAL = re.compile(r" (?:[a-z]+ ){0,2}(?:glass|alloy|system|film|melt|liquid|sample|ribbon)")
@@ -80,7 +80,8 @@ def listed_values(text: str) -> dict[str, list[float]]:
 def listed_choices(text: str) -> dict[str, list[str]]:
     found: dict[str, list[str]] = defaultdict(list)
     for placeholder, listed in _CHOICES.findall(text):
-        found[placeholder] += re.findall("[A-Z][a-z]?", listed)
+        if placeholder in PLACEHOLDERS:
+            found[placeholder] += re.findall("[A-Z][a-z]?", listed)
     return found
 
 
@@ -94,35 +95,29 @@ class PaperMentions:
 
     @cached_property
     def in_text(self) -> list[Mention]:
-        mentions = (
-            _mention(
-                expression,
-                text,
-                self.document.cite(block.index, expression.start, expression.end),
-                _place(block),
-                block.table,
-            )
-            for block, text in zip(self.document.blocks, self._texts, strict=True)
-            for expression in find_telling(text)
-        )
-        return [mention for mention in mentions if not _is_bond(mention)]
+        return [
+            _mention(e, text, self.document.cite(b.index, e.start, e.end), _place(b), b.table)
+            for b, text in zip(self.document.blocks, self._texts, strict=True)
+            for e in find_telling(text)
+            if not _is_bond(e, text)
+        ]
 
     @cached_property
     def in_cells(self) -> list[Mention]:
-        mentions = (
+        return [
             _mention(expression, cell.text, table.cite([(r, c)]), "cell", table.index)
             for table, grid in zip(self.document.tables, self._grids, strict=True)
             for r, row in enumerate(grid)
             for c, cell in enumerate(row)
             for expression in cell.expressions
             if is_telling(expression)
+            and not _is_bond(expression, cell.text)
             and not any(
                 wording.PHASES.search(header.text)
                 for header in (row[0], grid[0][c])
                 if header is not cell
             )
-        )
-        return [mention for mention in mentions if not _is_bond(mention)]
+        ]
 
     @cached_property
     def by_meaning(self) -> list[list[Mention]]:
@@ -177,14 +172,15 @@ class PaperMentions:
         return found
 
 
-def _is_bond(mention: Mention) -> bool:
+def _is_bond(expression: Expression, text: str) -> bool:
     """Ge-S is a system only where the text calls it one. Otherwise it is a bond or a pair."""
-    expression = mention.expression
     if expression.kind != "system":
         return False
     if not all(name in ELEMENTS or name in PLACEHOLDERS for name in expression.names):
         return len(expression.names) < 2
-    return not _MATERIAL.match(mention.after) and not re.search("system $", mention.before)
+    return not (
+        _MATERIAL.match(text, expression.end) or text.endswith("system ", 0, expression.start)
+    )
 
 
 def _place(block: Block) -> str:

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from statistics import fmean
+from functools import lru_cache
+from math import fsum
 
 from matie.chemistry.composition_meaning import whole
 from matie.chemistry.elements import ELEMENTS
@@ -56,7 +57,7 @@ def partial_features(rows: list[dict[str, float]], variables: int, lines: int) -
         "compounds": min(compounds, 5) / 2,
         "constituent lines": min(lines, 5) / 2,
         "largest total": max(totals),
-        "mean total": fmean(totals),
+        "mean total": fsum(totals) / len(totals),
     }
 
 
@@ -65,12 +66,13 @@ def read_series(
 ) -> Iterator[Series]:
     found: list[Series] = []
     for block in find_blocks(view):
-        taken = {column.index for column in block.columns}
-        ids = id_column(view, taken, block.rows, line_id_scores(view), alpha)
-        groups = group_columns(view, block)
+        if not (groups := group_columns(view, block)):
+            continue
         if len(groups) > 2 and all(len(g) == 1 and g[0].label.constituent for g in groups):
             yield from _paired(scene, view, block, groups)
             continue
+        taken = {column.index for column in block.columns}
+        ids = id_column(view, taken, block.rows, line_id_scores(view), alpha)
         for columns in groups:
             rows = list(read_rows(scene, view, block, columns, ids))
             if len(groups) == 1 and found and _continues(found[-1].rows, rows):
@@ -121,7 +123,7 @@ def _read_complete(scene: Scene, series: Series) -> None:
     closed = [
         bool(row.balance or whole(row.total, 0.05) or _is_totalled(row)) for row in series.rows
     ]
-    share = fmean(closed)
+    share = sum(closed) / len(closed)
     for row, is_closed in zip(series.rows, closed, strict=True):
         if is_closed or share >= 0.5:
             series.complete.append(as_printed(scene, series, row, share))
@@ -132,6 +134,13 @@ def _read_complete(scene: Scene, series: Series) -> None:
 def _is_totalled(row: Amounts) -> bool:
     """Whether the table's own total confirms a sum that is not 100."""
     return row.total > 80 and abs((row.printed_total or 0) - row.total) < 0.3
+
+
+@lru_cache(maxsize=64)
+def _topics(words: str) -> tuple[bool, bool]:
+    """Whether a heading and caption speak of a composition, and whether of something else."""
+    about_composition = wording.COMPOSITION.search(words) or _ANALYSIS.search(words)
+    return bool(about_composition), bool(_NOT_COMPOSITION.search(words))
 
 
 def as_printed(scene: Scene, series: Series, row: Amounts, share_closed: float) -> Candidate:
@@ -165,8 +174,7 @@ def as_printed(scene: Scene, series: Series, row: Amounts, share_closed: float) 
     else:
         form, complete = ("near whole", True) if total > 88 else ("part", False)
     names = [*values, *bounds]
-    about_composition = bool(wording.COMPOSITION.search(words) or _ANALYSIS.search(words))
-    about_other = bool(_NOT_COMPOSITION.search(words))
+    about_composition, about_other = _topics(words)
     if form == "part" and about_composition and in_percent and len(names) > 3 and not about_other:
         form = "minor constituents"  # A steel's analysis leaves out the iron.
     evidence = {

@@ -15,6 +15,7 @@ from matie.tasks.tables.compositions.candidate import Candidate, log_odds
 from matie.tasks.tables.compositions.explanations import (
     Base,
     Completion,
+    Compositions,
     Explanation,
     Host,
     Known,
@@ -71,7 +72,8 @@ class Resolver:
     """Completes the series of one table. `known` are the paper's complete compositions."""
 
     def __init__(self, scene: Scene, known: Sequence[Completion]) -> None:
-        self._scene, self._known = scene, known
+        self._scene, self._known = scene, Compositions(known)
+        self._noted = listed_values(scene.units.notes_text)
 
     def resolve(self, series: Series) -> list[Candidate]:
         rows = series.open
@@ -167,7 +169,9 @@ class Resolver:
                 yield from self._hosts(fractions)
 
         elif given == {"x"} and len(values - {0}) > 1:
-            names = dict.fromkeys(name for entry in self._known for name in entry.constituents)
+            names = dict.fromkeys(
+                name for entry in self._known.entries for name in entry.constituents
+            )
             options = [Known("matched", 3.0, fractions, self._known, name) for name in names]
             yield from (way for way in options if all(way.complete(r) for r in rows if r.total))
 
@@ -183,8 +187,8 @@ class Resolver:
         if expression.kind == "formula" and len(expression.names) == 2:
             support -= 2  # SiOx turns up in many papers, whatever their samples.
         basis = mention.basis or next(filter(None, (other.basis for other in mentions)), None)
-        common = (support, fractions, mention, basis, paper.choices)
-        named = [name for name in constituents if constituent_for(name, list(expression.names))]
+        common = (support, fractions, mention, basis, paper)
+        named = [name for name in constituents if constituent_for(name, expression.names)]
         if expression.kind == "system":
             return (
                 System("system", *common)
@@ -192,14 +196,14 @@ class Resolver:
                 else None
             )
         if expression.variables or expression.placeholders:
-            stated = mention.values | listed_values(self._scene.units.notes_text)
+            stated = mention.values | self._noted
             fixed = {name: xs[0] for name, xs in stated.items() if len(xs) == 1}
             if given & expression.variables or (not given and expression.placeholders):
                 return Template("template", *common, fixed)
             solvable = named or (constituents and expression.placeholders)
             return Template("solved", *common, fixed) if solvable else None
         if constituents and expression.whole and not named:
-            return Base("base", *common, paper.adds_in_excess)
+            return Base("base", *common)
         return None
 
     def _support(self, mention: Mention) -> float:

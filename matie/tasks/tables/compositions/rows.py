@@ -111,7 +111,7 @@ def read_rows(
             _qualify(amounts, scene, block, columns, own + section, meaning)
             _name(amounts, block, columns, ids)
             names = [name for name in amounts.values if placeholders_in(name)]
-            if symbols := bind_placeholders(view, row, names, scene.paper.choices) if names else {}:
+            if symbols := bind_placeholders(view, row, names, scene.paper):
                 named: dict[str, float] = {}
                 for name, value in amounts.values.items():
                     name = substitute(name, symbols)
@@ -160,9 +160,9 @@ def _read(view: View, block: Block, row: int, columns: list[Column], side: int |
 
 def _choose_name(view: View, row: int, name: str) -> str:
     """Under "Al2O3, La2O3 or MgO", the sample LaMW holds La2O3. Otherwise all stay in the name."""
-    options = re.split(r"/(?=[A-Z])", name)
-    if len(options) == 1:
+    if "/" not in name:
         return name
+    options = re.split(r"/(?=[A-Z])", name)
     sample = " ".join(cell.text for cell in view.grid[row][:2] if not cell.is_amount)
     named = [o for o in options if (cation := re.match("[A-Z][a-z]?", o)) and cation[0] in sample]
     return named[0] if len(named) == 1 else name
@@ -172,10 +172,12 @@ def _add_self_naming(amounts: Amounts, columns: list[Column]) -> None:
     """Cells such as "12 TiO2" among or beside the columns, if they bring the total nearer 100."""
     view, row = amounts.view, amounts.view.grid[amounts.row]
     for index in range(max(columns[0].index - 1, 0), min(columns[-1].index + 3, len(row))):
+        if not row[index].given:
+            continue
         given = {
             n: x
             for n, x in row[index].given
-            if n not in {*amounts.values, *VARIABLES} and SUBSCRIPT not in n
+            if n not in amounts.values and n not in VARIABLES and SUBSCRIPT not in n
         }
         total = amounts.total
         if given and total > 2 and abs(total + sum(given.values()) - 100) < abs(total - 100):
@@ -241,14 +243,14 @@ def _qualify(
     twin: Qualifiers,
 ) -> None:
     view = amounts.view
-    units = [cell for cell in own if not view.grid[cell[0]][cell[1]].given]
+    units = [cell for cell in own if not view.at(cell).given]
     headers = [column.basis_cell for column in columns if column.basis_cell]
     corner = [(r, c) for r in block.header_rows for c in block.other_columns(columns[0])]
     corner = [(r, c) for r, c in corner if not view.grid[r][c].is_label]
     stated = (
         scene.units.in_cells(amounts.cells)
         or scene.units.in_cells(view.cell(*cell) for cell in (*headers, *units, *corner))
-        or scene.units.in_notes()
+        or scene.units.in_notes
     )
     amounts.basis = twin[0] or (stated[0] if stated else None)
     if stated and not twin[0]:
@@ -265,7 +267,7 @@ def _qualify(
 def _name(amounts: Amounts, block: Block, columns: list[Column], ids: int | None) -> None:
     view, cell = amounts.view, None
     # With one constituent per row, the sample's name stands over the constituents.
-    shared = [p for p in columns[0].parents if _is_name(view.grid[p[0]][p[1]])]
+    shared = [p for p in columns[0].parents if _is_name(view.at(p))]
     is_own = len({column.parent_text for column in columns}) == 1 and block.has_several_parents
     if shared and is_own and ids is None:
         cell = shared[0]

@@ -1,7 +1,7 @@
 """Sample IDs, and what a row's other cells say about its sample."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
 from matie.chemistry.composition_meaning import placeholders_in
@@ -10,6 +10,7 @@ from matie.tasks.tables.compositions import wording
 from matie.tasks.tables.compositions.candidate import Place
 from matie.tasks.tables.compositions.cells import Reading
 from matie.tasks.tables.compositions.headers import core_of
+from matie.tasks.tables.compositions.mentions import PaperMentions
 from matie.tasks.tables.compositions.structure import Line, View
 
 _ID_HEADER = re.compile(
@@ -23,6 +24,8 @@ _HEADING = re.compile(
     re.I,
 )
 _MEASUREMENT = re.compile(r"[-+±]|\d+\.\d+(?!\.)|\d+ ?\S+ at ")
+_TWO_LETTERS = re.compile("[A-Z][a-z](?![a-z])")
+_LETTERS = re.compile("[A-Za-z]+")
 _NOT_A_NAME = re.compile(r"\w{1,2}(?: \w+)? ?=.*|-*|(?:±|\+-).*")
 
 
@@ -91,7 +94,7 @@ def name_sample(sample: Sample, view: View, row: int, column: int | None) -> Non
 
 
 def bind_placeholders(
-    view: View, row: int, names: Iterable[str], choices: Mapping[str, list[str]]
+    view: View, row: int, names: Iterable[str], paper: PaperMentions
 ) -> dict[str, str]:
     """What R or M2O stands for in a row, from "M = Li", a column headed M, or the sample's name."""
     symbols: dict[str, str] = {}
@@ -101,12 +104,10 @@ def bind_placeholders(
             if value := _bound(view, row, placeholder, name):
                 symbols[name if value[1] else placeholder] = value[0]
                 continue
-            options = choices.get(placeholder, [])
+            options = paper.choices.get(placeholder, [])
             text = " ".join(cell.text for cell in cells[:3])
-            named = [e for e in options if re.search(rf"{e}(?![a-z])", text) and len(e) > 1]
-            named = named or [
-                e for e in options if re.search(rf"(?<![A-Za-z]){e}(?![A-Za-z])", text)
-            ]
+            named = [e for e in options if e in _TWO_LETTERS.findall(text)]
+            named = named or [e for e in options if e in _LETTERS.findall(text)]
             if len(options) == 1 or len(named) == 1:
                 symbols[placeholder] = (named or options)[0]
     return symbols
@@ -114,9 +115,7 @@ def bind_placeholders(
 
 def _bound(view: View, row: int, placeholder: str, name: str) -> tuple[str, bool] | None:
     """(value, whether it replaces the whole constituent). A blank cell repeats the one above."""
-    header = re.compile(
-        rf"(?<![A-Za-z])(?:{placeholder}|{re.escape(name)})(?![a-z])|\b(?:cation|ion)\b"
-    )
+    header = rf"(?<![A-Za-z])(?:{placeholder}|{re.escape(name)})(?![a-z])|\b(?:cation|ion)\b"
     for column in range(len(view.grid[row])):
         above = (view.grid[r][column] for r in range(row, max(row - 30, -1), -1))
         cell = next((cell for cell in above if cell.text), None)
@@ -124,9 +123,9 @@ def _bound(view: View, row: int, placeholder: str, name: str) -> tuple[str, bool
             continue
         if value := dict(cell.symbols).get(placeholder):
             return value, False
-        headed = any(header.search(view.grid[r][column].text) for r in range(min(row, 3)))
         value = cell.constituent or _leading_ion(cell.text)
-        if headed and value and not placeholders_in(value):
+        headers = (view.grid[r][column].text for r in range(min(row, 3)))
+        if value and not placeholders_in(value) and any(re.search(header, h) for h in headers):
             return value, len(parse_formula(value) or ()) > 1
     return None
 

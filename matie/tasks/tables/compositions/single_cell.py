@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from functools import cache
 
 from matie.chemistry.composition import Expression
 from matie.chemistry.elements import ELEMENTS, NON_METALS
@@ -17,17 +18,24 @@ from matie.tasks.tables.compositions.samples import bind_placeholders, id_column
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.structure import View
 
+#: How many rows above a composition its unit may stand.
+MAX_QUALIFIER_DISTANCE = 60
+
 _SAMPLES = re.compile(r"composi|glass|alloy|sample|material|system|matrix|host", re.I)
 _LABEL_BEFORE = re.compile(r"([\w.#-]{1,12}) ?[:=(] ?")
 _LABEL_AFTER = re.compile(r" ?\(([A-Z][\w.-]{0,11})\)")
 
 
-def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
+def single_cell_compositions(
+    scene: Scene, alpha: float, taken: Container[Cell] = ()
+) -> list[Candidate]:
+    """Those outside `taken`, the cells that are known to be part of something else."""
     found = {
         (r, c): expressions
         for r, row in enumerate(scene.grid)
         for c, cell in enumerate(row)
-        if (expressions := [e for e in cell.expressions if _form(e, cell)])
+        if cell.expressions
+        and (expressions := [e for e in cell.expressions if _form(e, cell)])
         # A title across the table is one composition, though its cell is repeated.
         and (c == 0 or len(row) < 3 or any(other.text != cell.text for other in row))
     }
@@ -44,18 +52,28 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
         c for (r, c), listed in cells.items() if _form(listed[0], view.grid[r][c]) != "compound"
     )
     lines = Counter({c: n for c, n in lines.items() if 3 * n >= max(lines.values())})
+    # A compound that is taken is no candidate, and tells nothing of those around it.
+    wanted = {
+        at: expressions
+        for at, expressions in cells.items()
+        if view.cell(*at) not in taken
+        or any(_form(e, view.at(at)) != "compound" for e in expressions)
+    }
+    if not wanted:
+        return []
     ids = id_column(view, lines, sorted({row for row, _ in cells}), view.id_columns, alpha)
+    given = cache(lambda row: {name: x for cell in view.grid[row] for name, x in cell.given})
     candidates = []
-    for (row, column), expressions in cells.items():
+    for (row, column), expressions in wanted.items():
         reading = view.grid[row][column]
         header = " ".join(
             view.grid[r][column].text for r in range(min(row, 3)) if (r, column) not in cells
         )
-        for expression, amounts in _evaluated(scene, view, (row, column), expressions):
+        for expression, amounts in _evaluated(scene, view, (row, column), expressions, given(row)):
             form = _form(expression, reading)
             evidence = {
                 f"scc {form}": 1.0,
-                "scc network": log_odds(scene.structure.scc),
+                "scc network": log_odds(scene.structure.single_cells.scc),
                 "scc phase header": float(bool(wording.PHASES.search(header))),
                 "scc sample header": float(bool(_SAMPLES.search(header))),
                 "scc among others": float(len(expressions) > 1),
@@ -71,22 +89,21 @@ def single_cell_compositions(scene: Scene, alpha: float) -> list[Candidate]:
                 label = label or _LABEL_AFTER.fullmatch(reading.text[expression.end :])
                 candidate.sample = label[1] if label else None
             candidates.append(candidate)
-    return _with_end_members(candidates, scene, view, ids)
+    return [c for c in _with_end_members(candidates, view, ids) if c.cells[0] not in taken]
 
 
 def _evaluated(
-    scene: Scene, view: View, cell: Cell, expressions: list[Expression]
+    scene: Scene, view: View, cell: Cell, expressions: list[Expression], values: dict[str, float]
 ) -> Iterator[tuple[Expression, dict[str, float]]]:
-    """Each expression with the values that its row gives, or once for each that its cell lists."""
+    """Each expression with the `values` of its row, or once for each that its cell lists."""
     row, column = cell
     text = view.grid[row][column].text
-    values = {name: x for other in view.grid[row] for name, x in other.given}
     for expression in expressions:
         after = text[expression.end :]
         options: list[tuple[str, Sequence[float | str]]]
         options = [*listed_values(after).items(), *listed_choices(after).items()]
         varying = [[(name, x) for x in listed] for name, listed in options if len(listed) > 1]
-        symbols = bind_placeholders(view, row, expression.names, scene.paper.choices)
+        symbols = bind_placeholders(view, row, expression.names, scene.paper)
         for name, x in varying[0] if len(varying) == 1 else [("", 0.0)]:
             amounts = (
                 expression.amounts(values, symbols | {name: x})
@@ -97,9 +114,7 @@ def _evaluated(
                 yield expression, amounts
 
 
-def _with_end_members(
-    candidates: list[Candidate], scene: Scene, view: View, ids: int | None
-) -> list[Candidate]:
+def _with_end_members(candidates: list[Candidate], view: View, ids: int | None) -> list[Candidate]:
     """A plain compound is a composition only in a line of blends that contain it."""
     blends = [c for c in candidates if "scc compound" not in c.evidence]
     by_line: dict[int, list[Candidate]] = defaultdict(list)
@@ -194,14 +209,18 @@ def qualify(
     candidate: Candidate, scene: Scene, view: View, cell: Cell, expression: Expression
 ) -> None:
     row, column = cell
-    above = [view.cell(r, column) for r in range(row - 1, max(row - 60, -1), -1)]
-    above = [(r, c) for r, c in above if not any(e.whole for e in scene.grid[r][c].expressions)]
+    above = [
+        view.cell(r, column)
+        for r in range(row - 1, max(row - MAX_QUALIFIER_DISTANCE, -1), -1)
+        if ((other := view.grid[r][column]).basis or other.determination)
+        and not any(e.whole for e in other.expressions)
+    ]
     if expression.percent and expression.basis:
         candidate.basis = expression.basis
     else:
         stated = scene.units.in_cells([view.cell(*cell), *above])
         if not stated and not expression.basis:
-            stated = scene.units.in_notes() or scene.units.in_text(expression.names)
+            stated = scene.units.in_notes or scene.units.in_text(expression.names)
         candidate.basis = stated[0] if stated else expression.basis
         candidate.context += (
             [stated[1]] if stated and stated[1] != scene.table.cite(candidate.cells) else []

@@ -1,7 +1,7 @@
 """Finds the values of a template's variables that give a table's amounts."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from matie.chemistry.composition_meaning import evaluate, substitute
 
 VARIABLES = frozenset("xyz")
 _STEPS = 6
+_SYMBOL = re.compile("[A-Z][a-z]?(?![a-z])")
 
 
 def solve(
@@ -23,7 +24,7 @@ def solve(
     if len(unknown) > len(targets):
         return None
 
-    def misses(point: "np.ndarray") -> "np.ndarray | None":
+    def misses(point: np.ndarray) -> np.ndarray:
         values = {**known, **dict(zip(unknown, point.tolist(), strict=True))}
         found = evaluate(template.meaning.shares, values, symbols, negative=True) or {}
         # What is added to a whole, as in "+ xEr2O3", is given in excess of it.
@@ -33,15 +34,14 @@ def solve(
     point = np.full(len(unknown), 0.05)
     for _ in range(_STEPS if unknown else 0):
         now = misses(point)
-        assert now is not None
         if np.abs(now).max() < 1e-7:
             break
         slopes = np.stack([(misses(point + 1e-5 * e) - now) / 1e-5 for e in np.eye(len(point))], 1)
-        if np.linalg.matrix_rank(slopes, tol=1e-6) < len(unknown):
+        step, _, _, singular_values = np.linalg.lstsq(slopes, now, rcond=None)
+        if singular_values[-1] <= 1e-6:
             return None
-        point = point - np.linalg.lstsq(slopes, now, rcond=None)[0]
-    left = misses(point)
-    if left is None or (targets and np.abs(left).max() > 0.06):
+        point = point - step
+    if targets and np.abs(misses(point)).max() > 0.06:
         return None
     return {
         **known,
@@ -49,12 +49,14 @@ def solve(
     }
 
 
-def constituent_for(name: str, names: list[str]) -> str | None:
+def constituent_for(name: str, names: Sequence[str]) -> str | None:
     """The one of `names` that a header means: itself, or Er2O3 for "Er"."""
     if name in names:
         return name
-    matches = [other for other in names if re.match(rf"{re.escape(name)}(?![a-z])", other)]
-    return matches[0] if len(matches) == 1 and re.fullmatch("[A-Z][a-z]?", name) else None
+    if not _SYMBOL.fullmatch(name):
+        return None
+    matches = [other for other in names if (m := _SYMBOL.match(other)) and m[0] == name]
+    return matches[0] if len(matches) == 1 else None
 
 
 def names_of(expression: Expression, symbols: Mapping[str, str]) -> list[str]:

@@ -73,9 +73,7 @@ def _records(mention: Mention, paper: PaperMentions, extractor: str) -> Iterator
         return
     variables, placeholders = sorted(expression.variables), sorted(expression.placeholders)
     values = [mention.values.get(name, []) for name in variables]
-    choices = {name: listed for name, listed in paper.choices.items() if len(listed) == 1}
-    choices |= listed_choices(mention.after)
-    symbols = [choices.get(name, []) for name in placeholders]
+    symbols = [_choices(name, mention, paper) for name in placeholders]
     # Which value goes with which is not stated where two things vary.
     if sum(len(options) > 1 for options in values + symbols) > 1:
         return
@@ -110,10 +108,18 @@ def _records(mention: Mention, paper: PaperMentions, extractor: str) -> Iterator
             )
 
 
+def _choices(placeholder: str, mention: Mention, paper: PaperMentions) -> list[str]:
+    """The elements listed after the mention, or else the paper's only one."""
+    anywhere = paper.choices.get(placeholder, [])
+    return listed_choices(mention.after).get(placeholder, anywhere if len(anywhere) == 1 else [])
+
+
 def _is_material(mention: Mention) -> bool:
     """False for atmospheres, etchants, reactions and codes that only look like compositions."""
     expression, quote = mention.expression, mention.source.quote
-    if _GASES.intersection(expression.names) or not re.search("[a-z]|O", quote):
+    if expression.kind == "system" or not _GASES.isdisjoint(expression.names):
+        return False
+    if not re.search("[a-z]|O", quote):
         return False
     if _GOES_ON.match(mention.after) or _BEGAN_EARLIER.search(mention.before):
         return False

@@ -1,6 +1,7 @@
 """The search for a composition's basis, outwards from its cell (DiSCoMaT, section 6.2)."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from matie.schema import Basis, Cell, Determination, Source, Table
 from matie.tasks.tables.compositions import wording
@@ -21,12 +22,20 @@ class UnitSearch:
             paper.document.blocks[i] for i in (*blocks, *(f.block for f in table.footnotes))
         ]
         self.notes_text = " ".join(block.text for block in self._notes)
+
+    @cached_property
+    def bracketed(self) -> tuple[Basis | None, Determination | None]:
+        """What the notes say that values in brackets are."""
         clause = wording.in_brackets(self.notes_text)
         bases, kinds = wording.bases_in(clause), wording.determinations_in(clause)
-        #: What values in brackets are, and how the others were determined.
-        self.bracketed = (bases[-1] if bases else None, kinds[-1] if kinds else None)
-        plain = [d for d in wording.determinations_in(table.caption) if d != self.bracketed[1]]
-        self.determination: Determination | None = plain[0] if len(plain) == 1 else None
+        return bases[-1] if bases else None, kinds[-1] if kinds else None
+
+    @cached_property
+    def determination(self) -> Determination | None:
+        """How the caption says that the values outside brackets were determined."""
+        kinds = wording.determinations_in(self._table.caption)
+        plain = [kind for kind in kinds if kind != self.bracketed[1]]
+        return plain[0] if len(plain) == 1 else None
 
     def in_cells(self, cells: Iterable[Cell]) -> Stated | None:
         """The first of `cells` that states a basis."""
@@ -35,6 +44,7 @@ class UnitSearch:
                 return basis, self._table.cite([(row, column)])
         return None
 
+    @cached_property
     def in_notes(self) -> Stated | None:
         """The caption's or else a footnote's, where it names one basis only."""
         for block in self._notes:

@@ -1,6 +1,7 @@
 """How papers word a composition's basis and how it was determined."""
 
 import re
+from functools import lru_cache
 
 from matie.schema import Basis, Determination
 
@@ -41,10 +42,11 @@ PHASES = re.compile(r"phase|crystal|product|XRD|identif|assign|cluster|species|u
 COMPOSITION = re.compile(r"composi[ts]ion|\bbatch|\bcontents?\b|chemical analys|constituent", re.I)
 
 
-def bases_in(text: str) -> list[Basis]:
+@lru_cache(maxsize=4096)
+def bases_in(text: str) -> tuple[Basis, ...]:
     """The bases that `text` names, in order, each once."""
     found: list[Basis] = ["wt" if match["wt"] else "mol" for match in BASIS.finditer(text)]
-    return list(dict.fromkeys(found))
+    return tuple(dict.fromkeys(found))
 
 
 def determinations_in(text: str) -> list[Determination]:
