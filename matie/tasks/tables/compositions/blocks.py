@@ -132,9 +132,10 @@ def _columns(
 ) -> list[Column]:
     columns: list[Column] = []
     section: list[Cell] = []
+    named, twins = set(labelled), {column.index: column for column in earlier}
     for index in range(len(view.grid[0])):
         stack = [(r, index) for r in headers if view.grid[r][index].text]
-        if index not in labelled or not any(_has_amounts(view.grid[r], [index]) for r in rows):
+        if index not in named or not any(_has_amounts(view.grid[r], [index]) for r in rows):
             if not any(view.grid[r][index].is_amount for r in rows):
                 # In a transposed table, a heading such as "Analysed (wt%)" is a column of its own.
                 texts = [*stack, *((r, index) for r in rows[:1])]
@@ -155,10 +156,8 @@ def _columns(
                 if not view.grid[r][index].text and r < header[0]
             ]
         column = _column(view, header, sorted(parents), section)
-        if not column.basis and not column.parents:
-            twin = next((other for other in earlier if other.index == index), None)
-            if twin:
-                column = replace(column, basis=twin.basis, basis_cell=twin.basis_cell)
+        if not column.basis and not column.parents and (twin := twins.get(index)):
+            column = replace(column, basis=twin.basis, basis_cell=twin.basis_cell)
         columns.append(column)
     return columns
 
@@ -204,7 +203,9 @@ def _nearest_first(header: Cell, parents: list[Cell], section: list[Cell]) -> It
 def _qualifies(view: View, cell: Cell, rows: list[int]) -> bool:
     reading = view.at(cell)
     measures = (wording.PARTS_PER_MILLION, wording.OTHER_MEASURE, wording.PHYSICAL_UNIT)
+    if not (
+        reading.basis or reading.determination or any(m.search(reading.text) for m in measures)
+    ):
+        return False
     spans = all(view.grid[row][cell[1]].text == reading.text for row in rows)
-    alone = sum(bool(row[cell[1]].text) for row in view.grid) == 1
-    says = reading.basis or reading.determination or any(m.search(reading.text) for m in measures)
-    return bool(says) and (alone or (spans and cell[1] > 0))
+    return (spans and cell[1] > 0) or sum(bool(row[cell[1]].text) for row in view.grid) == 1

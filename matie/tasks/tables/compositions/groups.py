@@ -1,8 +1,8 @@
 """Splits a block's columns into groups, each of which holds one composition per row."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import count, pairwise
 
 from matie.chemistry.composition_meaning import whole
 from matie.chemistry.elements import ELEMENTS
@@ -112,13 +112,14 @@ def _by_repeats(columns: list[Column]) -> list[list[Column]]:
     if sum(a == b for a, b in pairwise(names)) >= len(names) / 3:
         if len(set(Counter(names).values())) > 1 or len(set(names)) == 1:
             return [[column] for column in columns]
-        return _split(columns, lambda column: names[: columns.index(column)].count(column.name))
-    runs: list[list[Column]] = [[]]
+        seen: dict[str, Iterator[int]] = defaultdict(count)
+        return _split(columns, lambda column: next(seen[column.name]))
+    runs: list[dict[str, Column]] = [{}]
     for column in columns:
-        if any(column.name == other.name for other in runs[-1]):
-            runs.append([])
-        runs[-1].append(column)
-    return runs
+        if column.name in runs[-1]:
+            runs.append({})
+        runs[-1][column.name] = column
+    return [list(run.values()) for run in runs]
 
 
 def _by_totals(view: View, block: Block, columns: list[Column]) -> list[list[Column]]:
@@ -132,7 +133,8 @@ def _by_totals(view: View, block: Block, columns: list[Column]) -> list[list[Col
             options += [columns[:size], columns[-size:]]
     for option in options:
         if 1 < len(option) < len(columns) and _share_whole(view, block, option, 0.005) >= 0.5:
-            others = [column for column in columns if column not in option]
+            own = {column.index for column in option}
+            others = [column for column in columns if column.index not in own]
             if len(others) > 1 and _share_whole(view, block, others, 0.02) >= 0.5:
                 return [option, others]
             return [columns if all(_is_dopant(c, option) for c in others) else option]

@@ -20,6 +20,7 @@ _OXIDES = {
 _ONE_FOR_L = re.compile(r"^A1(?=2O3|F3|$)")
 _ZERO_FOR_O = re.compile(r"(?<=^[A-Z][a-z])(?:0(?=2$)|(2)0(?=[35]$))")
 _TOTAL_IRON = re.compile(r"T?(Fe2O3|FeO) ?\(?(?:T|t|tot|total)?\)?")
+_WORD = re.compile("[a-w]{2}")
 _CHARGE_OR_SHELL = re.compile(
     r"(?: ?[1-6]? ?[+-]|[¹²³⁴⁵⁶]?[⁺⁻]|[ -][KLM][αa]?1?| ?\([KLM]\)| ?[KLM]α1?)$"
 )
@@ -48,6 +49,8 @@ def constituent_name(text: str) -> str | None:
     text = _ONE_FOR_L.sub("Al", _ZERO_FOR_O.sub(r"\1O", text))
     if iron := _TOTAL_IRON.fullmatch(text):
         return iron[1]
+    if _WORD.search(text):
+        return None
     if (element := _CHARGE_OR_SHELL.sub("", text)) in ELEMENTS:
         return element
     name = _INNER_SPACE.sub("", text)
@@ -80,7 +83,7 @@ def recased(text: str) -> str | None:
 
 def _is_compound(name: str) -> bool:
     """Whether `name` is a formula that is no acronym or sample code, as NBO, NS4 and CaP10 are."""
-    atoms = parse_formula(_PLACEHOLDER.sub("U", re.sub("(?<=[MOR])[xy]", "", name)))
-    if not atoms or len(atoms) < 2 or _UNLIKELY_SUBSCRIPT.search(name):
+    is_shaped = _CAPITALS.fullmatch(name) if name.isupper() else _ENDS_IN_ANION.search(name)
+    if not is_shaped or _UNLIKELY_SUBSCRIPT.search(name):
         return False
-    return bool(_CAPITALS.fullmatch(name) if name.isupper() else _ENDS_IN_ANION.search(name))
+    return len(parse_formula(_PLACEHOLDER.sub("U", re.sub("(?<=[MOR])[xy]", "", name))) or ()) > 1

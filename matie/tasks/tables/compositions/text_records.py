@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from itertools import product
 
 from matie.chemistry.elements import PLACEHOLDERS
-from matie.schema import CompositionRecord, TextSource
+from matie.schema import CompositionRecord, Determination
 from matie.tasks.tables.compositions import wording
 from matie.tasks.tables.compositions.mentions import Mention, PaperMentions, listed_choices
 from matie.tasks.tables.compositions.names import constituent_name, is_designation
 
 MAX_VARIANTS = 30
+#: How far before an expression a name, or the start of a longer expression, may stand.
+MAX_PREFIX = 32
 #: Not fitted, as no labelled text is public: a stated whole, and anything that needed inference.
 CONFIDENCE = {"whole": 0.85, "inferred": 0.7}
 
@@ -31,46 +33,43 @@ _GOES_ON = re.compile(r" ?[-+:·*/] ?\(?\d|%")
 _BEGAN_EARLIER = re.compile(r"(?:[A-Za-z]\d+|[\d%)][-+·:]|[A-Z][a-z]?[-+·])$")
 _NOUN = re.compile(r" ?(?:glass|melt|composition|alloy|steel|solder)")
 _DETERMINED = re.compile(r"\w+(?: chemical| molar| glass| alloy)? compositions?\b.{0,12}$")
-_GASES = {
-    "Ar",
-    "N2",
-    "O2",
-    "H2",
-    "He",
-    "CO2",
-    "CO",
-    "CH4",
-    "H2O",
-    "HCl",
-    "HF",
-    "HNO3",
-    "H2SO4",
-    "NH3",
-    "H2O2",
-}
+_GASES = frozenset("Ar N2 O2 H2 He CO2 CO CH4 H2O HCl HF HNO3 H2SO4 NH3 H2O2".split())  # noqa: SIM905
 
 
 def text_compositions(paper: PaperMentions, extractor: str) -> list[CompositionRecord]:
     """One record for each composition, at its first mention or the one that names it."""
     records: dict[object, CompositionRecord] = {}
-    for mention in paper.in_text:
-        for record in _records(mention, paper, extractor):
-            content = frozenset(record.constituents.items())
-            earlier = records.get(content)
-            if earlier is None or _knows_more(record, earlier):
-                records[content] = record
+    for mention in filter(_is_material, paper.in_text):
+        for amounts, sample in _variants(mention, paper):
+            earlier = records.get(content := frozenset(amounts.items()))
+            knows = bool(sample), bool(mention.basis)
+            if earlier is None or knows > (bool(earlier.sample), bool(earlier.basis)):
+                is_stated = mention.expression.whole and not mention.expression.variables
+                records[content] = CompositionRecord(
+                    document=paper.document.path,
+                    confidence=CONFIDENCE["whole" if is_stated else "inferred"],
+                    extractor=extractor,
+                    source=mention.source,
+                    sample=sample,
+                    basis=mention.basis,
+                    constituents=amounts,
+                    determination=_determination(mention),
+                    extras=dict(mention.expression.meaning.additions),
+                )
     return list(records.values())
 
 
-def _knows_more(record: CompositionRecord, earlier: CompositionRecord) -> bool:
-    return (bool(record.sample), bool(record.basis)) > (bool(earlier.sample), bool(earlier.basis))
+def _determination(mention: Mention) -> Determination | None:
+    determined = "composition" in mention.before and _DETERMINED.search(mention.before)
+    kinds = wording.determinations_in(determined[0]) if determined else []
+    return kinds[0] if len(kinds) == 1 else None
 
 
-def _records(mention: Mention, paper: PaperMentions, extractor: str) -> Iterator[CompositionRecord]:
-    expression, source = mention.expression, mention.source
-    assert isinstance(source, TextSource)
-    if not _is_material(mention):
-        return
+def _variants(
+    mention: Mention, paper: PaperMentions
+) -> Iterator[tuple[dict[str, float], str | None]]:
+    """The amounts and the sample's name, for each value or element that the text lists."""
+    expression = mention.expression
     variables, placeholders = sorted(expression.variables), sorted(expression.placeholders)
     values = [mention.values.get(name, []) for name in variables]
     symbols = [_choices(name, mention, paper) for name in placeholders]
@@ -78,34 +77,22 @@ def _records(mention: Mention, paper: PaperMentions, extractor: str) -> Iterator
     if sum(len(options) > 1 for options in values + symbols) > 1:
         return
     variants = list(product(product(*values), product(*symbols)))[:MAX_VARIANTS]
-    named = _NAME_AFTER.match(mention.after) or _NAME_BEFORE.search(mention.before)
+    named = _NAME_AFTER.match(mention.after) or _NAME_BEFORE.search(
+        mention.before, len(mention.before) - MAX_PREFIX
+    )
     samples: list[str | None] = [named[named.lastindex or 0] if named else None]
     if len(variants) > 1:
         listed = _NAMES_AFTER.search(mention.after)
         samples = [*re.split(r",? and |, ?", listed[1])] if listed else []
     if len(samples) != len(variants):
         samples = [None] * len(variants)
-    determined = _DETERMINED.search(mention.before)
-    determinations = wording.determinations_in(determined[0] if determined else "")
     for (numbers, elements), sample in zip(variants, samples, strict=True):
         amounts = expression.amounts(
             dict(zip(variables, numbers, strict=True)),
             dict(zip(placeholders, elements, strict=True)),
         )
         if amounts:
-            yield CompositionRecord(
-                document=paper.document.path,
-                confidence=CONFIDENCE[
-                    "whole" if expression.whole and not variables else "inferred"
-                ],
-                extractor=extractor,
-                source=source,
-                sample=None if sample and constituent_name(sample) else sample,
-                basis=mention.basis,
-                constituents=amounts,
-                determination=determinations[0] if len(determinations) == 1 else None,
-                extras=dict(expression.meaning.additions),
-            )
+            yield amounts, None if sample and constituent_name(sample) else sample
 
 
 def _choices(placeholder: str, mention: Mention, paper: PaperMentions) -> list[str]:
@@ -121,7 +108,7 @@ def _is_material(mention: Mention) -> bool:
         return False
     if not re.search("[a-z]|O", quote):
         return False
-    if _GOES_ON.match(mention.after) or _BEGAN_EARLIER.search(mention.before):
+    if _GOES_ON.match(mention.after) or _BEGAN_EARLIER.search(mention.before[-MAX_PREFIX:]):
         return False
     if not all(name in PLACEHOLDERS or constituent_name(name) for name in expression.names):
         return False

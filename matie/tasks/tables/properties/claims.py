@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from matie.chemistry.catalogue import Property
 from matie.chemistry.units import Unit
@@ -22,8 +22,7 @@ _NOT_CONDUCTIVITY = re.compile(r"[σs] ?(?:[0o](?![.\d])|(?:dc|ac)? ?[*·×]? ?T
 _PREPOSITION = re.compile(r"\b(?:from|at|vs\.?|versus|by|to|per|on|above|below) (?:the )?$", re.I)
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     """A property and the unit that the headings give it. No `strength` means that they name it."""
 
     property: Property

@@ -2,8 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from matie.chemistry.quantities import parse_exponent
 from matie.chemistry.quantity_patterns import EXPONENT
@@ -21,8 +21,7 @@ _CASELESS = {
 _WORD = re.compile(r"(?!.*(?:10|RT|K$|nm$|deg|Pa$|eV$|[Ll][ogn]{1,2}))[A-Za-z][A-Za-z\d]*")
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     """What a header cell says.
 
     "Tg/K" and "T m (K)" can be cut into a label and a unit in several ways, and only the

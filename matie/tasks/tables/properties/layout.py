@@ -1,6 +1,7 @@
 """Finds the series of a table: runs of values under one stack of headings."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -53,6 +54,18 @@ class View:
     def cell(self, row: int, column: int) -> Cell:
         """Turns a position in the view into one in the table, and back."""
         return (column, row) if self.transposed else (row, column)
+
+    def twins(self, row: int, column: int) -> list[int]:
+        """The columns that have the same text in this row, with `column` itself."""
+        return self._columns[row, self.rows[row][column]]
+
+    @cached_property
+    def _columns(self) -> dict[tuple[int, str], list[int]]:
+        columns = defaultdict(list)
+        for r, cells in enumerate(self.rows):
+            for c, text in enumerate(cells):
+                columns[r, text].append(c)
+        return columns
 
     @cached_property
     def bands(self) -> frozenset[int]:
@@ -151,8 +164,10 @@ def _restarts(view: View, row: int) -> bool:
         for c, text in enumerate(cells)
         if c > 0 and not is_blank(text)
     )
-    known = any(read_heading(text).marked_unit or text in view.rows[0] for text in cells if text)
-    return known and over_numbers >= max(1, (len(cells) - 1) / 2)
+    if over_numbers < max(1, (len(cells) - 1) / 2):
+        return False
+    top = set(view.rows[0])
+    return any(text in top or read_heading(text).marked_unit for text in cells if text)
 
 
 def _continues_span(view: View, head: list[int], body: list[int], column: int) -> bool:

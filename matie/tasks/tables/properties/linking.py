@@ -1,14 +1,14 @@
 """Points a value to its composition: by line, by sample ID, or as the table's only material."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from matie.chemistry.units import LEVELLED
-from matie.schema import CellSource, CompositionRecord, Document, Table, TextSource
+from matie.schema import Cell, CellSource, CompositionRecord, Document, Table, TextSource
 from matie.tasks.tables.properties.conditions import TREATMENT
 from matie.tasks.tables.properties.headings import read_heading
 from matie.tasks.tables.properties.layout import Series, View, numbers_in
@@ -30,9 +30,37 @@ class Link(NamedTuple):
     treatment: str | None = None
 
 
-class _Placed(NamedTuple):
-    position: int
-    record: CompositionRecord
+class _Line:
+    """The compositions in one row or column of a table, each with its position along it."""
+
+    def __init__(self, table: int) -> None:
+        self._table = table
+        self.positions: list[int] = []
+        self.records: list[CompositionRecord] = []
+
+    def add(self, position: int, record: CompositionRecord) -> None:
+        at = bisect_right(self.positions, position)
+        self.positions.insert(at, position)
+        self.records.insert(at, record)
+
+    @cached_property
+    def sample(self) -> CompositionRecord | None:
+        """The record that stands for the line, if all are of one sample."""
+        return choose(self.records)
+
+    def between(self, start: int, end: int) -> list[CompositionRecord]:
+        return self.records[bisect_left(self.positions, start) : bisect_left(self.positions, end)]
+
+    @cached_property
+    def citing(self) -> dict[Cell, list[CompositionRecord]]:
+        """The records that rest on each cell of the table."""
+        records = defaultdict(list)
+        for record in self.records:
+            for source in (record.source, *record.context):
+                if isinstance(source, CellSource) and source.table == self._table:
+                    for cell in source.cells:
+                        records[cell].append(record)
+        return dict(records)
 
 
 @lru_cache(maxsize=4096)
@@ -82,14 +110,14 @@ class Linker:
         self._subjects: dict[int, CompositionRecord | None] = {}
 
     @cached_property
-    def _lines(self) -> dict[tuple[int, int, int], list[_Placed]]:
+    def _lines(self) -> dict[tuple[int, int, int], _Line]:
         """Compositions by table, axis (0 for rows) and line."""
         sources = [(r, r.source) for r in self._compositions if isinstance(r.source, CellSource)]
         starts = defaultdict(set)
         for _, source in sources:
             for axis in (0, 1):
                 starts[source.table, axis, source.cells[0][axis]].add(source.cells[0])
-        lines = defaultdict(list)
+        lines: dict[tuple[int, int, int], _Line] = {}
         for record, source in sources:
             for axis in (0, 1):
                 own = {cell[axis]: cell[1 - axis] for cell in reversed(source.cells)}
@@ -97,8 +125,9 @@ class Linker:
                 shared = len(starts[source.table, 1 - axis, source.cells[0][1 - axis]]) > 1
                 if len(own) == 1 or shared or len(set(own.values())) > 1:
                     for line, position in own.items():
-                        lines[source.table, axis, line].append(_Placed(position, record))
-        return dict(lines)
+                        key = source.table, axis, line
+                        lines.setdefault(key, _Line(source.table)).add(position, record)
+        return lines
 
     @cached_property
     def _line_numbers(self) -> dict[tuple[int, int], list[int]]:
@@ -108,19 +137,20 @@ class Linker:
         return dict(numbers)
 
     @cached_property
-    def _names(self) -> dict[str, list[CompositionRecord]]:
+    def _names(self) -> dict[str, CompositionRecord | None]:
+        """None for a name that several samples have."""
         names = defaultdict(list)
         for record in self._compositions:
             for name in {record.sample, expression(record)}:
                 if name:
                     names[_key(name)].append(record)
-        return dict(names)
+        return {name: choose(records) for name, records in names.items()}
 
     @cached_property
-    def _values(self) -> dict[tuple[str | None, str], list[CompositionRecord]]:
+    def _values(self) -> dict[tuple[str | None, str], CompositionRecord | None]:
         """Compositions by the first cell of their row and its heading, as for "x" and "0.2"."""
         values: dict[tuple[str | None, str], list[CompositionRecord]] = defaultdict(list)
-        for (index, axis, line), records in self._lines.items():
+        for (index, axis, line), held in self._lines.items():
             table = self._document.tables[index]
             first, corner = (
                 (table.cells[0][line] if axis else table.cells[line][0]),
@@ -131,10 +161,12 @@ class Linker:
             if (
                 first
                 and not TREATMENT.search(first)
-                and not any(_key(first) in map(_key, record.constituents) for _, record in records)
+                and not any(
+                    _key(first) in map(_key, record.constituents) for record in held.records
+                )
             ):
-                values[title, _key(first)] += [record for _, record in records]
-        return dict(values)
+                values[title, _key(first)] += held.records
+        return {value: choose(records) for value, records in values.items()}
 
     def link(self, series: Series, row: int, around: Surroundings) -> Link:
         view = series.view
@@ -145,8 +177,8 @@ class Linker:
         for label in around.labels:
             if label.heading is None:  # a heading over the value, or a title across the table
                 line, position = view.cell(*label.cell)
-                placed = self._lines.get((table, axis, line), [])
-                if records := [record for own, record in placed if own == position]:
+                held = self._lines.get((table, axis, line))
+                if held and (records := held.between(position, position + 1)):
                     return Link(choose(records))
         for label in around.labels if self._compositions else ():
             if (link := self._by_name(label)) is not None:
@@ -156,21 +188,22 @@ class Linker:
     def _by_name(self, label: Label) -> Link | None:
         key = _key(label.text)
         if label.heading is not None and not label.is_name:
-            records = self._values.get((_title(label.heading), key), [])
-            return Link(choose(records), label) if records else None
+            value = _title(label.heading), key
+            return Link(self._values[value], label) if value in self._values else None
         if not label.is_name and len(key) < 2:
             return None
-        if records := self._names.get(key, []):
-            return Link(choose(records), label)
-        if label.is_name and (records := self._values.get((None, key), [])):
-            return Link(choose(records), label)
+        if key in self._names:
+            return Link(self._names[key], label)
+        if label.is_name and (None, key) in self._values:
+            return Link(self._values[None, key], label)
         # "G1 annealed", "G1 (600 °C)" and "G1 (x = 0.1)" are G1; "G1-2" is another sample.
         for cut in re.finditer(r"[ ,_-]+\(?|\(", label.text):
             name, rest = label.text[: cut.start()], label.text[cut.end() :]
             rest = rest.removesuffix(")") if "(" in cut[0] else rest
             treated = TREATMENT.search(rest) or re.match(r"\d+ ?(?:°C|degC|K|h|min)\b", rest)
-            if (treated or cut[0] == " (") and (records := self._names.get(_key(name), [])):
-                return Link(choose(records), label._replace(text=name), rest if treated else None)
+            if (treated or cut[0] == " (") and _key(name) in self._names:
+                named = self._names[_key(name)]
+                return Link(named, label._replace(text=name), rest if treated else None)
         return None
 
     def _only_material(self, view: View, around: Surroundings) -> Link:
@@ -207,28 +240,19 @@ class Linker:
         return choose(records) if alike else None
 
 
-def _in_line(series: Series, placed: list[_Placed]) -> CompositionRecord | None:
+def _in_line(series: Series, line: _Line) -> CompositionRecord | None:
     """The sample of a value among the compositions of its row."""
-    if found := choose([record for _, record in placed]):
-        return found
+    if line.sample:
+        return line.sample
     view = series.view
-    above = {view.cell(*place) for place in series.headings.values()}
-    headed = [
-        record
-        for _, record in placed
-        for source in (record.source, *record.context)
-        if isinstance(source, CellSource)
-        and source.table == view.table.index
-        and above.intersection(source.cells)
-    ]
-    if headed:
+    above = (view.cell(*place) for place in series.headings.values())
+    if headed := [record for cell in above for record in line.citing.get(cell, ())]:
         return choose(headed)
     # Blocks side by side repeat their headings, and each starts with its composition.
-    last = view.rows[series.head[-1]]
-    twins = [c for c, text in enumerate(last) if text == last[series.column]]
-    start = max((c + 1 for c in twins if c < series.column), default=0)
-    if len(twins) > 1 and min(at for at, _ in placed) < twins[0] < max(at for at, _ in placed):
-        return choose([record for at, record in placed if start <= at < series.column])
+    twins = view.twins(series.head[-1], series.column)
+    if len(twins) > 1 and line.positions[0] < twins[0] < line.positions[-1]:
+        before = bisect_left(twins, series.column)
+        return choose(line.between(twins[before - 1] + 1 if before else 0, series.column))
     return None
 
 

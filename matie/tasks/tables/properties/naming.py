@@ -104,7 +104,7 @@ class Namer:
             for other in self._captioned.values()
             if other.definition.kind_of == name and name not in self._captioned
         ]
-        return replace(claim, property=narrower[0]) if len(narrower) == 1 else claim
+        return claim._replace(property=narrower[0]) if len(narrower) == 1 else claim
 
     def _best(self, options: Iterable[_Option], settled: Sequence[Named]) -> Named | None:
         """The claim with the best evidence, unless another property has as good a one."""

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from matie.chemistry.catalogue import catalogue
 from matie.core import Paper
@@ -19,8 +20,7 @@ from matie.tasks.tables.properties.vocabulary import vocabulary
 _CITATION = re.compile(r"(?<=\S) \[\d[\d,;– -]*\]$")
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     """One cell of a named series."""
 
     named: Named
@@ -64,7 +64,7 @@ def _records(
     table: Table, glossary: Glossary, linker: Linker, extractor: str
 ) -> Iterator[PropertyRecord]:
     shared: dict[int, tuple[dict[str, float], list[Source]]] = {}
-    cited: dict[Cell, Source] = {}
+    cite = cache(lambda cell: table.cite([cell]))
     for cell, value in find_values(table, glossary).items():
         named, series, found = value.named, value.named.series, value.named.property
         if id(named) not in shared:
@@ -84,14 +84,13 @@ def _records(
         material, naming = _material(link, around)
         material = material and _CITATION.sub("", material)
         others = dict.fromkeys([*naming, *around.cells])
-        cited.update((other, table.cite([other])) for other in others if other not in cited)
         for quantity in named.reading.values[value.row]:
             yield PropertyRecord(
                 document=glossary.document.path,
                 confidence=confidence(named),
                 extractor=extractor,
                 source=table.cite([cell]),
-                context=(*context, *(cited[other] for other in others)),
+                context=(*context, *map(cite, others)),
                 property=found.name,
                 value=quantity.value,
                 min=quantity.min,

@@ -1,8 +1,11 @@
 """What the rest of a table says about a value: its sample, treatment and conditions."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from matie.chemistry.quantities import Quantity, parse_cell
@@ -58,6 +61,7 @@ _SETTINGS = {
 }
 _FIXED_POINT = re.compile(r"annealing (?:point|temp)", re.IGNORECASE)
 VARIABLE = re.compile(r"[xyzXYZ]\b")
+_COLUMN = attrgetter("column")
 
 
 class Label(NamedTuple):
@@ -120,7 +124,8 @@ class Describer:
             if series.column not in taken:
                 self._sort(series, leading=series.column < min(taken))
         # Under "Series | Glass", the glass is the likelier name.
-        self._ranked = sorted(self._labels, key=lambda series: not _SAMPLE.search(series.title))
+        ranked = sorted(self._labels, key=lambda series: not _SAMPLE.search(series.title))
+        self._rivals = _rivals(ranked), _rivals(self._treatments), _rivals(self._settings)
         self._bands: dict[int, int] = {}
         band = None
         for row in (*block[0].head, *self._body):
@@ -182,8 +187,8 @@ class Describer:
         elif _ASIDE.search(title) or _is_heading(title or "-"):
             return
         filled = [row for row in self._body if series.text(row)]
-        names = [[other.text(row) for row in filled] for other in self._labels]
-        repeated = names and len(set(names[-1]) - {""}) < len(names[-1])
+        last = next(reversed(self._labels), None)
+        repeated = last and len({*map(last.text, filled)} - {""}) < len(filled)
         if repeated and not any(_CODE.fullmatch(text) or _ASIDE.match(text) for text in texts):
             self._treatments.append(series)  # "G1 | powder" above "G1 | bulk"
         else:
@@ -208,13 +213,14 @@ class Describer:
     def describe(self, named: Named, row: int) -> Surroundings:
         view, column = self._view, named.series.column
         found = Surroundings(self._starts(0)[row])
-        for series in _nearest(self._ranked, column):
+        labelling, treating, setting = (_nearest(rivals, column) for rivals in self._rivals)
+        for series in labelling:
             if (at := self._filled(series, row)) is not None:
                 found.row = max(found.row, at)
                 text, cell = series.text(at), view.cell(at, series.column)
                 if not _ASIDE.match(text) and not _is_heading(text):
                     found.labels.append(Label(text, cell, self._labels[series], series.title))
-        for series in _nearest(self._treatments, column):
+        for series in treating:
             if (at := self._filled(series, row)) is not None:
                 text = series.text(at)
                 bare = view.numeric[at][series.column]
@@ -226,7 +232,7 @@ class Describer:
         found.labels += labels
         found.treatments += treatments
         places = [(self._body[0], column, self._row_setting)] if self._row_setting else []
-        for series in _nearest(list(self._settings), column):
+        for series in setting:
             if (at := self._filled(series, row)) is not None:
                 places.append((at, series.column, self._settings[series]))
         for at, own, unit in places:
@@ -273,17 +279,18 @@ class Describer:
         return not (own or heading.conditions or heading.splits) and bool(_CODE.fullmatch(text))
 
 
-def _nearest(columns: list[Series], column: int) -> list[Series]:
-    """Of columns with the same headings, as in blocks side by side, the nearest on the left."""
-    if len(columns) < 2:
-        return columns
-    nearest: dict[tuple[str, int], Series] = {}
+def _rivals(columns: Collection[Series]) -> list[list[Series]]:
+    """Groups columns with the same headings, as in blocks side by side, each from the left."""
     titles = {series.column: next(reversed(series.headings), "") for series in columns}
     offsets: dict[int, int] = {}  # columns under one spanning heading are no rivals
     for at in sorted(titles):
         offsets[at] = offsets[at - 1] + 1 if titles.get(at - 1) == titles[at] else 0
+    groups = defaultdict(list)
     for series in columns:
-        key = titles[series.column], offsets[series.column]
-        if key not in nearest or series.column < column:
-            nearest[key] = series
-    return list(nearest.values())
+        groups[titles[series.column], offsets[series.column]].append(series)
+    return [sorted(group, key=_COLUMN) for group in groups.values()]
+
+
+def _nearest(rivals: list[list[Series]], column: int) -> list[Series]:
+    """Of each group, the nearest on the left of `column`, or else the first."""
+    return [group[max(bisect_left(group, column, key=_COLUMN) - 1, 0)] for group in rivals]

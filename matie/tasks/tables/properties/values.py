@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from matie.chemistry.catalogue import Property
 from matie.chemistry.quantities import Quantity, parse_cell
@@ -40,8 +41,7 @@ _STATISTIC = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """Values by row. `usual` tells whether most lie where the property's values usually do."""
 
     values: dict[int, list[Quantity]]
@@ -51,8 +51,7 @@ class Reading:
     context: tuple[Source, ...]
 
 
-@dataclass(frozen=True)
-class _Scale:
+class _Scale(NamedTuple):
     unit: Unit | None
     power: int | None = None
     inferred: bool = False
@@ -88,6 +87,13 @@ class ValueReader:
                 rows.append((row, None if label[:1].isdigit() else unit))
         return rows
 
+    @cached_property
+    def _temperature_scales(self) -> list[Unit]:
+        """Those that the block's headings give."""
+        texts = (text for series in self._block for text in series.headings)
+        units = (read_heading(text).marked_unit for text in texts)
+        return list({unit.offset: unit for unit in units if unit and unit.is_temperature}.values())
+
     def read(
         self, series: Series, headings: Sequence[Heading], found: Property, unit: Unit | None
     ) -> Reading | None:
@@ -122,15 +128,9 @@ class ValueReader:
             for power in _powers(heading if heading.power else stated):
                 yield _Scale(stated.splits[0][1], power, context=(source,))
         elif found.unit.is_temperature:
-            beside = {
-                other.offset: other
-                for series in self._block
-                for text in series.headings
-                if (other := read_heading(text).marked_unit) and other.is_temperature
-            }
-            numbers = [parts[0] for parts in texts.values()]
-            for scale in list(beside.values()) or self._glossary.temperature_scales(numbers):
-                if len(beside) < 2:
+            beside, numbers = self._temperature_scales, [parts[0] for parts in texts.values()]
+            if len(beside) < 2:
+                for scale in beside or self._glossary.temperature_scales(numbers):
                     yield _Scale(scale, inferred=True)
         elif not _ANY_HARDNESS.fullmatch(heading.label):
             for text in _TOLD_BY_SIZE.get(found.name, ()):
@@ -157,11 +157,11 @@ def _merged(headings: Sequence[Heading]) -> Heading:
     for heading in headings:
         if heading.power is not None:
             scales_symbol = heading.power_scales_symbol and bool(heading.stem)
-            merged = replace(merged, power=heading.power, power_scales_symbol=scales_symbol)
+            merged = merged._replace(power=heading.power, power_scales_symbol=scales_symbol)
         if heading.base:
-            merged = replace(merged, base=heading.base)
+            merged = merged._replace(base=heading.base)
         if heading.uncertainty:
-            merged = replace(merged, uncertainty=heading.uncertainty, relative=heading.relative)
+            merged = merged._replace(uncertainty=heading.uncertainty, relative=heading.relative)
     return merged
 
 
