@@ -19,7 +19,6 @@ from matie.tasks.tables.compositions.structure import Structure
 from matie.tasks.tables.compositions.text_records import text_compositions
 from matie.tasks.tables.labels import PaperLabels
 from matie.tasks.tables.metrics import TablePrediction, Verdict
-from matie.tasks.tables.properties import extract_properties
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 Instances = Sequence[Instance[PaperLabels]]
@@ -64,7 +63,11 @@ class TableModel(Model):
         for table, chosen in zip(document.tables, scored, strict=True):
             compositions += records(document, table, chosen, self.label)
         compositions += text_compositions(mentions, self.label)
-        properties = extract_properties(paper, compositions, self.label)
+        properties = []
+        if document.tables:
+            from matie.tasks.tables.properties import extract_properties
+
+            properties = extract_properties(paper, compositions, self.label)
         found = Records(compositions=tuple(compositions), properties=tuple(properties))
         return found, list(zip(structures, scored, strict=True))
 

@@ -10,6 +10,7 @@ from matie.tasks.tables.compositions.names import constituent_name
 
 #: Ends the name given by a code such as "Al0.5", which stands for a template's subscript.
 SUBSCRIPT = "_"
+VARIABLES = frozenset("xyz")
 
 Given = tuple[tuple[str, float], ...]
 

@@ -1,6 +1,7 @@
 """A composition that an extractor proposes, with the evidence that decides its confidence."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -53,10 +54,24 @@ class Candidate:
     def cells(self) -> list[Cell]:
         return self.place.cells
 
+    @property
+    def line(self) -> tuple[bool, int]:
+        """Whether the sample stands in a column, and which row or column that is."""
+        return self.place.transposed, self.cells[0][self.place.transposed]
+
     @cached_property
     def prior(self) -> float:
         """The confidence under the prior weights."""
         return probability(PRIOR, self.evidence)
+
+
+def likely(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return [c for c in candidates if c.prior > 0.5]
+
+
+def weight(candidates: Iterable[Candidate]) -> float:
+    """How much of a table a reading explains, by how sure it is."""
+    return sum(len(c.cells) * c.prior**4 for c in candidates)
 
 
 def log_odds(p: float) -> float:

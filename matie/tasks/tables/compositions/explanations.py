@@ -12,11 +12,11 @@ from matie.chemistry.amounts import Amount
 from matie.chemistry.composition import Expression
 from matie.chemistry.composition_meaning import placeholders_in, substitute
 from matie.schema import Basis, Determination, Source
-from matie.tasks.tables.compositions.assignments import SUBSCRIPT
+from matie.tasks.tables.compositions.assignments import SUBSCRIPT, VARIABLES
 from matie.tasks.tables.compositions.mentions import Mention, PaperMentions
 from matie.tasks.tables.compositions.rows import Amounts
 from matie.tasks.tables.compositions.samples import bind_placeholders
-from matie.tasks.tables.compositions.solver import VARIABLES, constituent_for, names_of, solve
+from matie.tasks.tables.compositions.solver import constituent_for, names_of, solve
 
 Constituents = dict[str, float]
 

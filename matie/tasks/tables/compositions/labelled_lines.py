@@ -5,6 +5,7 @@ networks alone achieve, which is what the paper's ablations compare.
 """
 
 from matie.schema import Cell
+from matie.tasks.tables.compositions.assignments import VARIABLES
 from matie.tasks.tables.compositions.candidate import Candidate, Place
 from matie.tasks.tables.compositions.logistic import Features, probability
 from matie.tasks.tables.compositions.multi_cell import Series, as_printed, partial_features
@@ -12,7 +13,6 @@ from matie.tasks.tables.compositions.rows import Amounts
 from matie.tasks.tables.compositions.samples import name_sample
 from matie.tasks.tables.compositions.scene import Scene
 from matie.tasks.tables.compositions.single_cell import single_cell_compositions
-from matie.tasks.tables.compositions.solver import VARIABLES
 from matie.tasks.tables.compositions.structure import Line, View
 
 

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from math import fsum
+from statistics import fmean
 
 from matie.chemistry.composition_meaning import whole
 from matie.chemistry.elements import ELEMENTS
 from matie.schema import Bound
 from matie.tasks.tables.compositions import wording
+from matie.tasks.tables.compositions.assignments import VARIABLES
 from matie.tasks.tables.compositions.blocks import Block, Column, find_blocks
 from matie.tasks.tables.compositions.candidate import Candidate, log_odds
 from matie.tasks.tables.compositions.groups import group_columns
@@ -18,7 +19,6 @@ from matie.tasks.tables.compositions.logistic import Features, probability
 from matie.tasks.tables.compositions.rows import Amounts, read_rows
 from matie.tasks.tables.compositions.samples import id_column, line_id_scores
 from matie.tasks.tables.compositions.scene import Scene
-from matie.tasks.tables.compositions.solver import VARIABLES
 from matie.tasks.tables.compositions.structure import View
 
 #: Bounds that leave the balance this uncertain, in percent, make it a bound too.
@@ -57,7 +57,7 @@ def partial_features(rows: list[dict[str, float]], variables: int, lines: int) -
         "compounds": min(compounds, 5) / 2,
         "constituent lines": min(lines, 5) / 2,
         "largest total": max(totals),
-        "mean total": fsum(totals) / len(totals),
+        "mean total": fmean(totals),
     }
 
 
@@ -123,7 +123,7 @@ def _read_complete(scene: Scene, series: Series) -> None:
     closed = [
         bool(row.balance or whole(row.total, 0.05) or _is_totalled(row)) for row in series.rows
     ]
-    share = sum(closed) / len(closed)
+    share = fmean(closed)
     for row, is_closed in zip(series.rows, closed, strict=True):
         if is_closed or share >= 0.5:
             series.complete.append(as_printed(scene, series, row, share))

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from matie.chemistry.elements import ELEMENTS
-from matie.tasks.tables.compositions.assignments import SUBSCRIPT
+from matie.tasks.tables.compositions.assignments import SUBSCRIPT, VARIABLES
 from matie.tasks.tables.compositions.candidate import Candidate, log_odds
 from matie.tasks.tables.compositions.explanations import (
     Base,
@@ -29,7 +29,7 @@ from matie.tasks.tables.compositions.multi_cell import Series
 from matie.tasks.tables.compositions.names import constituent_name
 from matie.tasks.tables.compositions.rows import Amounts
 from matie.tasks.tables.compositions.scene import Scene
-from matie.tasks.tables.compositions.solver import VARIABLES, constituent_for
+from matie.tasks.tables.compositions.solver import constituent_for
 
 #: The support of a mention by where it stands. "own" is in, over or under the table itself.
 PLACES = {

@@ -7,13 +7,12 @@ from dataclasses import dataclass, field
 from matie.chemistry.composition_meaning import placeholders_in, substitute
 from matie.schema import Basis, Bound, Cell, Determination, Source
 from matie.tasks.tables.compositions import wording
-from matie.tasks.tables.compositions.assignments import SUBSCRIPT
+from matie.tasks.tables.compositions.assignments import SUBSCRIPT, VARIABLES
 from matie.tasks.tables.compositions.blocks import Block, Column, twin_values
 from matie.tasks.tables.compositions.candidate import Place
 from matie.tasks.tables.compositions.cells import Reading, read_cell
 from matie.tasks.tables.compositions.samples import bind_placeholders, name_sample
 from matie.tasks.tables.compositions.scene import Scene
-from matie.tasks.tables.compositions.solver import VARIABLES
 from matie.tasks.tables.compositions.structure import Line, View
 
 _STATISTIC = re.compile(

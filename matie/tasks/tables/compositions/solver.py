@@ -8,7 +8,6 @@ import numpy as np
 from matie.chemistry.composition import Expression
 from matie.chemistry.composition_meaning import evaluate, substitute
 
-VARIABLES = frozenset("xyz")
 _STEPS = 6
 _SYMBOL = re.compile("[A-Z][a-z]?(?![a-z])")
 

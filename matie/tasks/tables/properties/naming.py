@@ -32,7 +32,36 @@ _FORMULA = re.compile(
 )
 _FURNACE = re.compile(r"(?:melting|annealing|fusion)\W+temp", re.IGNORECASE)
 
+_TG = "glass_transition_temperature"
+
 _Option = tuple[Claim, Named]
+
+
+class _Settled:
+    """The series that have a property so far."""
+
+    def __init__(self, settled: Sequence[Named]) -> None:
+        self._by_name: dict[str, list[Named]] = defaultdict(list)
+        for named in settled:
+            self._by_name[named.property.name].append(named)
+
+    def has_other(self, named: Named, names: Iterable[str] | None = None) -> bool:
+        """Whether another series holds one of these properties, or for None any."""
+        groups = (
+            self._by_name.get(name, ()) for name in (self._by_name if names is None else names)
+        )
+        return any(other.series is not named.series for group in groups for other in group)
+
+    def contradicts_glass_transition(self, named: Named) -> bool:
+        """A glass softens, crystallises and melts above Tg, so a Tc below it is something else."""
+        if not named.property.unit.is_temperature or _TG not in named.property.definition.beside:
+            return False
+        lowest = next((tg for tg in self._transitions if tg.series is not named.series), None)
+        return lowest is not None and named.typical < lowest.typical
+
+    @cached_property
+    def _transitions(self) -> list[Named]:
+        return sorted(self._by_name.get(_TG, ()), key=lambda named: named.typical)
 
 
 class Namer:
@@ -50,6 +79,10 @@ class Namer:
         """The caption and headings, in lower case."""
         return " | ".join([self._table.caption, *(series.title for series in self._block)]).lower()
 
+    @cached_property
+    def _is_recipe(self) -> bool:
+        return bool(_RECIPE.search(self._words))
+
     def named(self) -> list[Named]:
         options = [found for series in self._block if (found := self._options(series))]
         for claim, named in chain.from_iterable(options):
@@ -58,17 +91,18 @@ class Namer:
         # Sure series vouch for their neighbours, and those for theirs: Tg for Tc, E for ν.
         subject = settled = list(by_caption(self._block, self._glossary, self._reader))
         for _ in range(3):
-            before = len(settled)
-            own = [best for rivals in options if (best := self._best(rivals, settled))]
+            before, known = len(settled), _Settled(settled)
+            own = [best for rivals in options if (best := self._best(rivals, known))]
             taken = {named.series for named in own} | {named.property for named in own}
             settled = own + [n for n in subject if not {n.series, n.property} & taken]
             sure = all(named.evidence.rank >= Evidence.UNIT.rank for named in own)
             if len(settled) == before or (sure and len(own) == len(options)):
                 break
+        known = _Settled(settled)
         return [
             named
             for named in settled
-            if not self._is_setting(named, settled) and not self._needs_tension(named)
+            if not self._is_setting(named, known) and not self._needs_tension(named)
         ]
 
     def _needs_tension(self, named: Named) -> bool:
@@ -106,7 +140,7 @@ class Namer:
         ]
         return claim._replace(property=narrower[0]) if len(narrower) == 1 else claim
 
-    def _best(self, options: Iterable[_Option], settled: Sequence[Named]) -> Named | None:
+    def _best(self, options: Iterable[_Option], settled: _Settled) -> Named | None:
         """The claim with the best evidence, unless another property has as good a one."""
         judged = [found for option in options if (found := self._judge(*option, settled))]
         best = max(judged, key=_merit, default=None)
@@ -114,7 +148,7 @@ class Namer:
             return None
         return best
 
-    def _judge(self, claim: Claim, named: Named, settled: Sequence[Named]) -> Named | None:
+    def _judge(self, claim: Claim, named: Named, settled: _Settled) -> Named | None:
         found, reading = claim.property, named.reading
         if claim.strength is None:
             return named
@@ -143,20 +177,17 @@ class Namer:
         listed = self._glossary.vocabulary.symbols(claim.symbol)
         return gloss.property is None or any(gloss.property is found for _, found, _ in listed)
 
-    def _circumstantial(
-        self, claim: Claim, named: Named, settled: Sequence[Named]
-    ) -> Evidence | None:
+    def _circumstantial(self, claim: Claim, named: Named, settled: _Settled) -> Evidence | None:
         """The support for an ambiguous symbol that the paper does not define."""
         found, reading = claim.property, named.reading
-        others = [other for other in settled if other.series is not named.series]
-        if self._contradicts_glass_transition(named, others):
+        if settled.contradicts_glass_transition(named):
             return None
         unitless = reading.inferred or found.definition.unit is None
         if unitless and not found.unit.is_temperature:
             # A row "D" may be a sample, and a second "d" beside the density is not one.
-            lone_row = reading.inferred and named.series.view.transposed and not others
-            taken = reading.inferred and any(other.property is found for other in others)
-            if lone_row or taken or not reading.usual:
+            lone_row = named.series.view.transposed and not settled.has_other(named)
+            taken = settled.has_other(named, [found.name])
+            if (reading.inferred and (lone_row or taken)) or not reading.usual:
                 return None
         notes = self._glossary.notes(self._table.index)
         if found.name in self._captioned or any(touches(found, n.text.lower()) for n in notes):
@@ -173,7 +204,7 @@ class Namer:
             and symbols - {claim.symbol.lower()}
             for other, symbols in self._symbols.items()
         )
-        if paired or any(other.property.name in beside for other in others):
+        if paired or settled.has_other(named, beside):
             return Evidence.NEIGHBOUR
         return Evidence.PAPER if self._paper_supports(claim, beside) else None
 
@@ -187,25 +218,16 @@ class Namer:
         molar = claim.unit is not None and "mol" in claim.unit.text
         return meanings == {found} or (molar and not meanings)
 
-    @staticmethod
-    def _contradicts_glass_transition(named: Named, settled: Sequence[Named]) -> bool:
-        """A glass softens, crystallises and melts above Tg, so a Tc below it is something else."""
-        glass = "glass_transition_temperature"
-        if not named.property.unit.is_temperature or glass not in named.property.definition.beside:
-            return False
-        transitions = [other.typical for other in settled if other.property.name == glass]
-        return bool(transitions) and named.typical < min(transitions)
-
-    def _is_setting(self, named: Named, settled: Sequence[Named]) -> bool:
+    def _is_setting(self, named: Named, settled: _Settled) -> bool:
         """Whether a melting or annealing temperature is a step of the recipe."""
         if not _FURNACE.search(named.series.title):
             return False
-        if _RECIPE.search(self._words):
+        if self._is_recipe:
             return True
         if named.property.name != "annealing_temperature":
             return False
         # The annealing point comes with the other fixed points of the viscosity curve.
-        softens = any(other.property.name == "softening_temperature" for other in settled)
+        softens = settled.has_other(named, ["softening_temperature"])
         return named.series.column == 0 or not (softens or "strain" in self._words)
 
 

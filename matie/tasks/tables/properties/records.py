@@ -33,8 +33,6 @@ def extract_properties(
 ) -> list[PropertyRecord]:
     """The property values in the paper's tables, linked to `compositions` where that is sure."""
     document = paper.document
-    if not document.tables:
-        return []
     glossary = Glossary(document, vocabulary(catalogue(paper.properties)))
     linker = Linker(document, compositions)
     return [

@@ -120,9 +120,10 @@ class Describer:
         self._headings: dict[object, tuple[list[Label], list[str], Conditions]] = {}
         self._continued: dict[int, dict[int, int]] = {}
         taken = {found.series.column for found in named}
+        first_value = min(taken)
         for series in block:
             if series.column not in taken:
-                self._sort(series, leading=series.column < min(taken))
+                self._sort(series, leading=series.column < first_value)
         # Under "Series | Glass", the glass is the likelier name.
         ranked = sorted(self._labels, key=lambda series: not _SAMPLE.search(series.title))
         self._rivals = _rivals(ranked), _rivals(self._treatments), _rivals(self._settings)
