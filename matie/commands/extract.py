@@ -13,7 +13,6 @@ from matie.config import ConfigError
 from matie.export.files import refresh, restore_corrections
 from matie.export.folder import OutputFolder
 from matie.ingest import count_files, list_inputs
-from matie.pipeline.cluster import run_on_cluster
 from matie.pipeline.corpus import Executor, Tally, run_corpus
 from matie.pipeline.local import run_locally, usable_cores
 from matie.pipeline.pipeline import pipeline_config
@@ -31,6 +30,8 @@ def run(args: argparse.Namespace) -> int:
     plan = Plan.of(pipeline_config(args.config, args.overrides), args.include_package, args.timeout)
     executor: Executor = partial(run_locally, workers=args.workers or usable_cores())
     if args.scheduler:
+        from matie.pipeline.cluster import run_on_cluster
+
         executor = partial(run_on_cluster, address=args.scheduler)
     with (
         OutputFolder(args.out).claimed() as folder,

@@ -1,14 +1,16 @@
 """Entry point of `matie` and `allennlp`."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
-import logging
 import os
 import sys
 from collections.abc import Sequence
 
 from matie.commands.arguments import build_parser
+from matie.pipeline.runtime import tune_interpreter, use_one_thread
 
 TRAINING_MODULES = {
     "accelerate",
@@ -29,12 +31,16 @@ TRAINING_MODULES = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0 when done, 1 when some inputs failed, and 2 for wrong usage or config."""
     args = build_parser().parse_args(argv)
+    if argv is None:
+        _own_process(args.command)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("matie").setLevel(logging.INFO)
+    import logging
+
     from matie.config import ConfigError
 
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("matie").setLevel(logging.INFO)
     try:
         return _run(args)
     except BrokenPipeError:
@@ -50,6 +56,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     print(f"error: {message}", file=sys.stderr)
     return 2
+
+
+def _own_process(command: str) -> None:
+    """What only a program may set, and not a function that another program calls."""
+    if command in ("extract", "predict", "evaluate", "read", "export"):
+        tune_interpreter()
+        atexit.register(gc.freeze)  # Spares the collections with which Python ends.
+    if command == "extract":
+        use_one_thread()  # Before a user's package imports NumPy.
 
 
 def _run(args: argparse.Namespace) -> int:

@@ -40,6 +40,9 @@ class Model(Registrable, ABC):
     def load(self, files: Files) -> None:
         """Restores what `save` gave, into a model built from the same config."""
 
+    def prepare(self) -> None:
+        """Starts what the first `predict` would, in a second thread while other models load."""
+
     def document_from_json(self, line: Mapping[str, Any], path: str) -> Document:
         """The document for one line of `predict`'s input. Raises ValueError for a bad line."""
         if not isinstance(text := line.get("text"), str):

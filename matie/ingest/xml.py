@@ -1,7 +1,6 @@
 """Full-text XML, by its vocabulary."""
 
 from matie.ingest.elsevier import read_elsevier
-from matie.ingest.html import HtmlReader
 from matie.ingest.jats import read_jats
 from matie.ingest.reader import DocumentReader, ReadError
 from matie.ingest.trees import children, name_of, parse_xml
@@ -17,7 +16,7 @@ class XmlReader(DocumentReader):
         root = parse_xml(data)
         name = name_of(root)
         if name == "html":
-            return HtmlReader().read(data)
+            return DocumentReader.by_name("html")().read(data)
         if "elsevier.com" in root.tag or name == "full-text-retrieval-response":
             return read_elsevier(root)
         articles = list(root.iter("{*}article"))

@@ -1,13 +1,16 @@
 """Runs papers on this machine's cores."""
 
+import gc
 import os
 import time
 from collections.abc import Generator, Iterator
 from multiprocessing.connection import wait
 
 from matie.ingest import RawInput
+from matie.pipeline.pipeline import Pipeline
 from matie.pipeline.plan import Plan
-from matie.pipeline.worker import Worker
+from matie.pipeline.runtime import use_one_thread
+from matie.pipeline.worker import Worker, can_fork
 from matie.store.rows import Entry
 
 #: Windows waits on no more pipes than this.
@@ -25,12 +28,15 @@ def run_locally(
 ) -> Generator[Entry, None, None]:
     """Entries as they finish. A process starts only when a paper finds all the others busy."""
     limit = min(workers, _MOST_ON_WINDOWS) if os.name == "nt" else workers
+    started: list[Worker] = []
     busy: list[Worker] = []
     try:
         waiting = next(inputs, None)
+        pipeline = _shared_pipeline(plan) if waiting else None
         while waiting or busy:
             if waiting and len(busy) < limit:
-                busy.append(Worker(plan))
+                started.append(Worker(plan, pipeline))
+                busy.append(started[-1])
                 busy[-1].submit(waiting)
                 waiting = next(inputs, None)
                 continue
@@ -44,9 +50,22 @@ def run_locally(
                     worker.submit(waiting)
                 else:
                     busy.remove(worker)
-                    worker.close()
+                    worker.stop()
                 yield entry
                 waiting = next(inputs, None)
     finally:
-        for worker in busy:
+        for worker in started:
             worker.close()
+
+
+def _shared_pipeline(plan: Plan) -> Pipeline | None:
+    """Models loaded once for all forked workers.
+
+    Users' own parts are loaded by each worker, since they may hold what does not survive a fork.
+    """
+    if plan.packages or not can_fork():
+        return None
+    use_one_thread()
+    pipeline = Pipeline.from_params(plan.config)
+    gc.freeze()  # A worker's collector would copy every page that it visits.
+    return pipeline

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from matie.config import Registrable, apply_overrides, load_config
-from matie.core import Extractor, Paper
-from matie.core.extractor import ArchiveExtractor
+from matie.core import Extractor, Model, Paper
+from matie.core.archive import load_models
 from matie.ingest import RawInput, read_input
 from matie.schema import Document, InputReport, PropertyDefinition, Records
 
@@ -37,9 +37,11 @@ class Pipeline(Registrable):
     ) -> None:
         self._properties = tuple(properties)
         check_properties(properties)
-        if extractors is None:
-            extractors = [ArchiveExtractor(archive=f"pretrained:{name}") for name in SHIPPED]
-        self._extractors = extractors
+        self._extractors: Sequence[Extractor | Model] = (
+            load_models([f"pretrained:{name}" for name in SHIPPED])
+            if extractors is None
+            else extractors
+        )
 
     @classmethod
     def from_file(cls, config: str | Path | None, overrides: str = "") -> "Pipeline":

@@ -1,7 +1,6 @@
 """A process that extracts one paper at a time, so that a hang or a crash costs only that paper."""
 
 import faulthandler
-import gc
 import math
 import multiprocessing
 import os
@@ -18,13 +17,17 @@ from matie.config import ConfigError, import_plugins
 from matie.ingest import RawInput
 from matie.pipeline.pipeline import Pipeline, failure
 from matie.pipeline.plan import Plan, fingerprint
+from matie.pipeline.runtime import tune_interpreter, use_one_thread
 from matie.schema import InputReport
 from matie.store.rows import Entry
 
 #: A worker may be killed through no fault of its paper, which therefore gets another try.
 TRIES = 2
 
-_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
+
+def can_fork() -> bool:
+    """Forking saves imports and loading, but is safe only on Linux and without other threads."""
+    return sys.platform == "linux" and threading.active_count() == 1
 
 
 class Worker:
@@ -32,12 +35,15 @@ class Worker:
 
     After `submit`, call `advance` whenever `pipe` is readable or `deadline` has passed, until it
     returns the entry. A `remote` worker checks that its machine has the plan's code and models.
+    A forked one takes over the plan's `pipeline`, if that is given, and loads none.
     """
 
     pipe: Connection
 
-    def __init__(self, plan: Plan, *, remote: bool = False) -> None:
-        self.plan, self._remote = plan, remote
+    def __init__(
+        self, plan: Plan, pipeline: Pipeline | None = None, *, remote: bool = False
+    ) -> None:
+        self.plan, self._pipeline, self._remote = plan, pipeline, remote
         self.deadline = math.inf
         self._process: Any = None
         self._loaded = False
@@ -69,9 +75,14 @@ class Worker:
         self._hand_over()
         return None
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """Ends the process without waiting for it. `close` must follow."""
         if self._process:
             self._process.kill()
+
+    def close(self) -> None:
+        if self._process:
+            self.stop()
             self._process.join()
             self.pipe.close()
         self._process, self._loaded, self.deadline = None, False, math.inf
@@ -82,12 +93,11 @@ class Worker:
                 self.pipe.send(self._raw)
             self.deadline = time.monotonic() + self.plan.timeout
             return
-        # Forking saves the imports, but is safe only on Linux and without other threads.
-        can_fork = sys.platform == "linux" and threading.active_count() == 1
-        context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
+        method, pipeline = ("fork", self._pipeline) if can_fork() else ("spawn", None)
+        context: Any = multiprocessing.get_context(method)
         self.pipe, theirs = context.Pipe()
         process = context.Process(
-            target=_serve, args=(theirs, self.plan, self._remote), daemon=True
+            target=_serve, args=(theirs, self.plan, pipeline, self._remote), daemon=True
         )
         process.start()
         self._process = process
@@ -129,15 +139,14 @@ def process_paper(pipeline: Pipeline, raw: RawInput) -> Entry:
         return Entry(failure(result.report, error), lasting=False)
 
 
-def _serve(pipe: Connection, plan: Plan, remote: bool) -> None:
+def _serve(pipe: Connection, plan: Plan, pipeline: Pipeline | None, remote: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    os.environ.update(dict.fromkeys(_ONE_THREAD, "1"))
-    # Extraction makes many small objects and few cycles, so the collector mostly runs in vain.
-    gc.set_threshold(50_000, 20, 100)
+    tune_interpreter()
+    use_one_thread()
     with suppress(EOFError, OSError), open(os.devnull, "w") as nowhere:  # noqa: PTH123
         try:
-            pipeline = _load(plan, remote)
+            pipeline = pipeline or _load(plan, remote)
         except Exception as error:
             known = isinstance(error, ConfigError | OSError)
             pipe.send(ConfigError(str(error)) if known else RuntimeError(traceback.format_exc()))

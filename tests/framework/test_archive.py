@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import tarfile
@@ -6,7 +7,7 @@ import pytest
 
 from matie.config import ConfigError
 from matie.core import load_archive, save_archive
-from matie.core.archive import PRETRAINED, locate_archive
+from matie.core.archive import PRETRAINED, load_models, locate_archive
 
 SHIPPED = sorted(PRETRAINED.glob("*.tar.gz"))
 
@@ -56,6 +57,25 @@ def test_a_damaged_archive_says_so(tmp_path, damage):
     (tmp_path / "m").write_bytes(damage(locate_archive("pretrained:snowball").read_bytes()))
     with pytest.raises(ConfigError, match="damaged"):
         load_archive(tmp_path / "m")
+
+
+def test_an_archive_may_be_gzipped_in_parts_but_not_unpack_without_end(tmp_path, monkeypatch):
+    tar = gzip.decompress(locate_archive("pretrained:snowball").read_bytes())
+    (tmp_path / "m").write_bytes(gzip.compress(tar[:999]) + gzip.compress(tar[999:]) + bytes(9))
+
+    assert load_archive(tmp_path / "m").config == load_archive("pretrained:snowball").config
+    monkeypatch.setattr("matie.core.archive.MAX_BYTES", len(tar) - 1)
+    with pytest.raises(ConfigError, match="at most"):
+        load_archive(tmp_path / "m")
+
+
+def test_models_loaded_together_are_those_loaded_alone(tmp_path):
+    names = ["pretrained:polymer_tg", "pretrained:band_gap_screen"]
+    (tmp_path / "m").write_text("text")
+
+    assert [m.label for m in load_models(names)] == [load_archive(n).model.label for n in names]
+    with pytest.raises(ConfigError, match="damaged"):
+        load_models([*names, str(tmp_path / "m")])
 
 
 def test_a_newer_archive_asks_for_an_upgrade(tmp_path):

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 from corpus_kit import jats
 
@@ -19,3 +21,22 @@ def test_python_and_the_command_line_agree_with_the_shipped_models(corpus, monke
     assert ("ZnO", 3.37) in [(fact["material"], fact["value"]) for fact in found["facts"]]
     assert [row["sample"] for row in found["compositions"]] == ["G1", "G2"]
     assert found == {name: corpus.lines(name) for name in found}
+
+
+def test_spawned_workers_write_what_forked_ones_do_with_the_shipped_models(corpus):
+    corpus.fill(3)
+    (corpus.root / "spawning.py").write_text(
+        "import sys, threading\n"
+        "from matie.commands.main import main\n"
+        "if __name__ == '__main__':\n"
+        "    threading.Thread(target=threading.Event().wait, daemon=True).start()\n"
+        "    sys.exit(main())"
+    )
+    arguments = "extract", "papers", "--workers", "2", "--out"
+
+    corpus.run(*arguments, "out")
+    command = sys.executable, "spawning.py", *arguments, "spawned"
+    subprocess.run(command, cwd=corpus.root, env=corpus.env, check=True)
+
+    assert len(corpus.lines("compositions")) == 6
+    assert corpus.exports() == corpus.exports("spawned")

@@ -1,0 +1,21 @@
+"""Settings for a process that does nothing but extract. Apply them before the heavy imports."""
+
+import gc
+import os
+import sys
+
+_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
+
+
+def tune_interpreter() -> None:
+    # Extraction makes many small objects and few cycles, so the collector mostly runs in vain.
+    gc.set_threshold(50_000, 20, 100)
+    # The thread that unpacks archives needs the interpreter often, and only for a moment.
+    sys.setswitchinterval(0.0005)
+    # Otherwise pydantic reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+
+
+def use_one_thread() -> None:
+    """Each core has a worker of its own, which threads of the numeric libraries would fight."""
+    os.environ.update(dict.fromkeys(_THREADS, "1"))
