@@ -6,7 +6,8 @@ from matie.schema.document import Block, BlockKind, Document, Footnote, Mark, Ta
 
 
 def _collapse(text: str) -> str:
-    return " ".join(text.split())
+    is_single_spaced = text.isprintable() and "  " not in text  # No other space is printable.
+    return text.strip() if is_single_spaced else " ".join(text.split())
 
 
 class DocumentBuilder:

@@ -1,6 +1,6 @@
 """A reviewer's decisions, kept apart from any model's records and laid over them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -195,7 +195,7 @@ def _with_links(items: list[Item], document: Document) -> list[Item]:
     ids = {record.id: record.id for record in compositions}
     linked = []
     for item in items:
-        new: dict[str, str | None] = {**ids}
+        new: Mapping[str, str | None] = ids
         if item.correction:
             new = {link.id: _target(link, compositions, document) for link in item.correction.links}
         fields = relinked(item.record.model_dump(), new.get)

@@ -20,6 +20,7 @@ VERSION = 1
 APPLICATION_ID = int.from_bytes(b"mati")
 
 REPORT_COLUMNS = "name, sha256, doi, title, status, reason"
+_REPORT_FIELDS = tuple(InputReport.model_fields)
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ class Store:
     def reports(self, status: str | None = None) -> Iterator[InputReport]:
         query = f"SELECT {REPORT_COLUMNS} FROM documents WHERE status = coalesce(?, status)"
         for row in self.execute(f"{query} ORDER BY position", [status]):
-            yield InputReport(**dict(zip(InputReport.model_fields, row, strict=True)))
+            yield InputReport(**dict(zip(_REPORT_FIELDS, row, strict=True)))
 
     def in_order(self, columns: str, table: str, where: str = "1") -> sqlite3.Cursor:
         """Rows of `table`, called `t`, by input and then as they were stored."""

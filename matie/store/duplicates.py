@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import PurePath
 
 from matie.schema import Document, InputReport
 
@@ -40,7 +40,7 @@ class _Text:
         self.phrases = set(map(hash, zip(words, words[1:], words[2:], strict=False)))
         self.title = re.sub(r"\W", "", self.report.title or "").lower()
         opening = (block.text[:200] for block in document.blocks[:3])
-        name = PurePosixPath(self.report.document).name
+        name = PurePath(self.report.document).name
         self.is_supplement = any(map(_SUPPLEMENT.search, (name, *opening)))
 
     def is_same_paper(self, other: "_Text") -> bool:
@@ -64,7 +64,7 @@ def settle(copies: Sequence[Copy]) -> Iterator[tuple[InputReport, str | None]]:
 
     def rank(copy: Copy) -> tuple[bool, bool, int, int, str]:
         name = copy.report.document
-        suffix = PurePosixPath(name).suffix.lower()
+        suffix = PurePath(name).suffix.lower()
         format_rank = PREFERRED.index(suffix) if suffix in PREFERRED else len(PREFERRED)
         return not copy.reviewed, 2 * sizes[name] < longest, format_rank, len(name), name
 

@@ -2,9 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain
+from operator import attrgetter
 
 from matie.schema import CellSource, Document, Frozen, PropertyRecord, Source
 from matie.store.statements import digest
@@ -14,6 +16,7 @@ from matie.text.sentences import split_sentences
 MAX_ROUNDING = 0.04
 
 _NUMBER = re.compile(r"\d+(?:\.(\d+))?")
+_SIZE = attrgetter("first.lead")
 _sentences = lru_cache(maxsize=64)(split_sentences)
 
 #: A table, or a block and the start of one of its sentences.
@@ -40,10 +43,37 @@ class Fact(Frozen):
     conflicts_with: tuple[str, ...]
 
 
+class _Reading:
+    """A record, with what comparing it to many others needs."""
+
+    def __init__(self, record: PropertyRecord) -> None:
+        self.record, self.conditions = record, frozenset(record.conditions.items())
+        self.numbers, self.rounding = _numbers(record), _rounding(record)
+        self.low, self.high = _interval(record)
+        self.lead = _lead(record)
+
+    def restates(self, fuller: "_Reading") -> bool:
+        if not self.conditions <= fuller.conditions:
+            return False
+        slack = self._slack(fuller)
+        return all(
+            a is b if a is None or b is None else math.isclose(a, b, abs_tol=slack)
+            for a, b in zip(self.numbers, fuller.numbers, strict=True)
+        )
+
+    def contradicts(self, other: "_Reading") -> bool:
+        """For two values under the same conditions."""
+        slack = self._slack(other)
+        return self.low > other.high + slack or other.low > self.high + slack
+
+    def _slack(self, other: "_Reading") -> float:
+        return max(self.rounding, other.rounding) * (1 + 1e-9)
+
+
 class _Group:
-    def __init__(self, first: PropertyRecord, place: Place) -> None:
-        self.id = digest("fact", first.id)
-        self.first, self.records, self.places = first, [first], {place}
+    def __init__(self, first: _Reading, place: Place) -> None:
+        self.id = digest("fact", first.record.id)
+        self.first, self.records, self.places = first, [first.record], {place}
         self.conflicts: list[str] = []
 
 
@@ -55,56 +85,83 @@ def gather_facts(
     for record in records:
         by_property.setdefault(record.property if sample_id else record.id, []).append(record)
     for alike in by_property.values():
-        for group in _groups(alike, document) if alike[1:] else [_Group(alike[0], ())]:
-            first = group.first
-            uncertainties = (r.uncertainty for r in group.records if r.uncertainty is not None)
-            yield Fact(
-                id=group.id,
-                document=first.document,
-                sample_id=sample_id,
-                material=first.material,
-                property=first.property,
-                value=first.value,
-                min=first.min,
-                max=first.max,
-                uncertainty=next(uncertainties, None),
-                unit=first.unit,
-                conditions=first.conditions,
-                confidence=max(record.confidence for record in group.records),
-                record_ids=tuple(record.id for record in group.records),
-                sources=tuple(record.source for record in group.records),
-                conflicts_with=tuple(group.conflicts),
+        if len(alike) == 1:
+            yield _fact(digest("fact", alike[0].id), sample_id, alike, ())
+        else:
+            yield from (
+                _fact(group.id, sample_id, group.records, group.conflicts)
+                for group in _groups(alike, document)
             )
+
+
+def _fact(
+    fact_id: str, sample_id: str | None, records: Sequence[PropertyRecord], conflicts: Sequence[str]
+) -> Fact:
+    first = records[0]
+    uncertainties = (r.uncertainty for r in records if r.uncertainty is not None)
+    return Fact(
+        id=fact_id,
+        document=first.document,
+        sample_id=sample_id,
+        material=first.material,
+        property=first.property,
+        value=first.value,
+        min=first.min,
+        max=first.max,
+        uncertainty=next(uncertainties, None),
+        unit=first.unit,
+        conditions=first.conditions,
+        confidence=max(record.confidence for record in records),
+        record_ids=tuple(record.id for record in records),
+        sources=tuple(record.source for record in records),
+        conflicts_with=tuple(conflicts),
+    )
 
 
 def _groups(records: Sequence[PropertyRecord], document: Document) -> list[_Group]:
     """Values within one table or sentence are set apart on purpose: they neither join nor clash."""
-    order = {record.id: index for index, record in enumerate(records)}
-    groups: list[_Group] = []
+    readings = sorted(map(_Reading, records), key=lambda r: (-len(r.conditions), r.rounding))
+    coarsest = max(reading.rounding for reading in readings)
     by_place: dict[Place, list[_Group]] = {}
-    for record in sorted(records, key=lambda r: (-len(r.conditions), _rounding(r))):
-        place = _place(record.source, document)
+    by_size: dict[Place, list[_Group]] = {}
+    for reading in readings:
+        place = _place(reading.record.source, document)
+        reach = 2 * coarsest + 1e-8 * abs(reading.lead)
         same = [
             group
-            for other, found in by_place.items()
+            for other, groups in by_size.items()
             if other != place
-            for group in found
-            if place not in group.places and _restates(record, group.first)
+            for group in _within(groups, reading.lead - reach, reading.lead + reach)
+            if place not in group.places and reading.restates(group.first)
         ]
-        same = [group for group in same if _numbers(group.first) == _numbers(record)] or same
+        same = [group for group in same if group.first.numbers == reading.numbers] or same
         if len(same) == 1:
-            same[0].records.append(record)
+            same[0].records.append(reading.record)
             same[0].places.add(place)
         else:
-            groups.append(_Group(record, place))
-            by_place.setdefault(place, []).append(groups[-1])
-    for ours, theirs in combinations(by_place.values(), 2):
-        for a in ours:
-            for b in theirs:
-                if a.places.isdisjoint(b.places) and _contradict(a.first, b.first):
+            group = _Group(reading, place)
+            by_place.setdefault(place, []).append(group)
+            insort(by_size.setdefault(place, []), group, key=_SIZE)
+    _mark_conflicts(by_place.values())
+    order = {record.id: index for index, record in enumerate(records)}
+    return sorted(chain(*by_place.values()), key=lambda group: order[group.first.record.id])
+
+
+def _within(groups: list[_Group], low: float, high: float) -> list[_Group]:
+    return groups[bisect_left(groups, low, key=_SIZE) : bisect_right(groups, high, key=_SIZE)]
+
+
+def _mark_conflicts(places: Iterable[Sequence[_Group]]) -> None:
+    """Compares each group with those of earlier places that have the same conditions."""
+    earlier: dict[object, list[_Group]] = {}
+    for groups in places:
+        for b in groups:
+            for a in earlier.get(b.first.conditions, ()):
+                if a.places.isdisjoint(b.places) and a.first.contradicts(b.first):
                     a.conflicts.append(b.id)
                     b.conflicts.append(a.id)
-    return sorted(groups, key=lambda group: order[group.first.id])
+        for group in groups:
+            earlier.setdefault(group.first.conditions, []).append(group)
 
 
 def _place(source: Source, document: Document) -> Place:
@@ -118,9 +175,13 @@ def _numbers(record: PropertyRecord) -> tuple[float | None, ...]:
     return record.value, record.min, record.max
 
 
+def _lead(record: PropertyRecord) -> float:
+    return next((x for x in _numbers(record) if x is not None), 0)
+
+
 def _rounding(record: PropertyRecord) -> float:
     """Half of the last printed digit, in the canonical unit."""
-    size = abs(next((x for x in _numbers(record) if x is not None), 0))
+    size = abs(_lead(record))
     printed = _NUMBER.search(record.printed)
     if not printed or not float(printed[0]):
         return 0
@@ -128,24 +189,6 @@ def _rounding(record: PropertyRecord) -> float:
     # Degrees Celsius differ from kelvin by an offset, and other units by a factor.
     rounding = half_digit if record.unit == "K" else half_digit * size / float(printed[0])
     return min(rounding, MAX_ROUNDING * size)
-
-
-def _restates(record: PropertyRecord, fuller: PropertyRecord) -> bool:
-    if not record.conditions.items() <= fuller.conditions.items():
-        return False
-    slack = max(_rounding(record), _rounding(fuller)) * (1 + 1e-9)
-    return all(
-        a is b if a is None or b is None else math.isclose(a, b, abs_tol=slack)
-        for a, b in zip(_numbers(record), _numbers(fuller), strict=True)
-    )
-
-
-def _contradict(a: PropertyRecord, b: PropertyRecord) -> bool:
-    if a.conditions != b.conditions:
-        return False
-    (a_low, a_high), (b_low, b_high) = _interval(a), _interval(b)
-    slack = max(_rounding(a), _rounding(b)) * (1 + 1e-9)
-    return a_low > b_high + slack or b_low > a_high + slack
 
 
 def _interval(record: PropertyRecord) -> tuple[float, float]:

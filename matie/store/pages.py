@@ -45,7 +45,7 @@ def listing(items: Sequence[Item], samples: Sequence[Sample], facts: Sequence[Fa
     rows = []
     for item in items:
         record = item.record
-        composition = getattr(record, "composition_id", None) or shown.get(record.id)
+        named = record.composition_id if isinstance(record, PropertyRecord) else None
         rows.append(
             [
                 record.id,
@@ -55,7 +55,7 @@ def listing(items: Sequence[Item], samples: Sequence[Sample], facts: Sequence[Fa
                 int(record.id in conflicts),
                 owners.get(record.id),
                 first.get(record.id),
-                *_summary(record, position.get(composition or "")),
+                *_summary(record, position.get(named or shown.get(record.id) or "")),
             ]
         )
     return to_json(rows)

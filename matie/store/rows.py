@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel
-
 from matie.schema import CellSource, Document, InputReport, Records, Source
 from matie.store import pages
-from matie.store.corrections import Correction, apply, standing
+from matie.store.corrections import Correction, Item, apply, standing
 from matie.store.samples import link
-from matie.store.statements import to_json
+from matie.store.statements import KINDS, to_json
 
 #: The tables that hold what follows from a paper's records. Each starts with `document_id`.
 DERIVED = ("samples", "facts", "records", "sources", "verdicts", "pages")
@@ -32,23 +30,39 @@ class Entry:
 
     @classmethod
     def of(cls, report: InputReport, document: Document, records: Records) -> "Entry":
-        return cls(report, True, _packed(document), _packed(records), derive(document, records))
+        items = apply(records, (), document)
+        texts = [item.record.model_dump_json() for item in items]
+        packed = _packed(document.model_dump_json()), _packed(_records_json(items, texts))
+        return cls(report, True, *packed, _rows(document, records, items, texts))
 
 
-def _packed(model: BaseModel) -> bytes:
-    return zlib.compress(model.model_dump_json().encode(), 1)
+def _packed(text: str) -> bytes:
+    return zlib.compress(text.encode(), 1)
 
 
-def derive(document: Document, found: Records, corrections: Sequence[Correction] = ()) -> Rows:
+def _records_json(items: Sequence[Item], texts: Sequence[str]) -> str:
+    """`Records` as JSON, without dumping each record a second time."""
+    by_kind: dict[str, list[str]] = {kind: [] for kind in KINDS}
+    for item, text in zip(items, texts, strict=True):
+        by_kind[item.kind].append(text)
+    return "{" + ",".join(f'"{kind}":[{",".join(own)}]' for kind, own in by_kind.items()) + "}"
+
+
+def derive(document: Document, found: Records, corrections: Sequence[Correction]) -> Rows:
     items = apply(found, corrections, document)
-    samples, facts = link(standing(items) if corrections else found, document)
+    texts = [item.record.model_dump_json() for item in items]
+    return _rows(document, standing(items), items, texts)
+
+
+def _rows(document: Document, kept: Records, items: Sequence[Item], texts: Sequence[str]) -> Rows:
+    """`kept` are the `items` that are not rejected, and `texts` all of them as JSON."""
+    samples, facts = link(kept, document)
     fact_of = {record_id: fact for fact in facts for record_id in fact.record_ids}
     sample_of = {record_id: fact.sample_id for record_id, fact in fact_of.items()}
     for sample in reversed(samples):
         sample_of |= dict.fromkeys((*sample.composition_ids, *sample.synthesis_ids), sample.id)
 
     rows: Rows = {table: [] for table in DERIVED}
-    texts = [item.record.model_dump_json() for item in items]
     for item, text in zip(items, texts, strict=True):
         record = item.record
         if item.correction:

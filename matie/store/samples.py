@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from functools import lru_cache
+from itertools import combinations, islice
 
 from matie.schema import (
     Basis,
@@ -101,30 +102,23 @@ class _Gatherer:
         self._by_id: dict[str, _Draft] = {}
         self._by_name: dict[object, list[_Draft]] = {}
         self._by_label: dict[str, list[_Draft]] = {}
-        #: By constituents, then by table. A table's unnamed rows are never compared to each other.
+        #: By constituents and `_level`, then by table, whose own unnamed rows are never compared.
         self._by_content: dict[object, dict[int | None, list[_Draft]]] = {}
 
     def add_composition(self, record: CompositionRecord) -> None:
-        table = _table(record)
-        places = self._by_content.setdefault(frozenset(record.constituents), {})
         if record.sample:
             named = self._by_label.get(_label(record.sample), [])[-_MAX_NAMESAKES:]
             fitting = [draft for draft in named if self._fits(record, draft)]
         else:
-            elsewhere = (d for t, ds in places.items() if t != table or t is None for d in ds)
-            fitting = [
-                draft
-                for draft in dict.fromkeys(elsewhere)
-                if any(_same(record, other) for other in draft.compositions)
-                and (table is None or all(_table(other) != table for other in draft.compositions))
-            ]
+            fitting = self._repeated_by(record)
         if len(fitting) > 1:
             fitting = [d for d in fitting if any(_same(record, c) for c in d.compositions)]
         draft = fitting[0] if len(fitting) == 1 else self._new(record.sample)
         if record.sample:
             self._name(draft, record.sample, record)
         draft.compositions.append(record)
-        places.setdefault(table, []).append(draft)
+        places = self._by_content.setdefault((frozenset(record.constituents), _level(record)), {})
+        places.setdefault(_table(record), []).append(draft)
         self._by_id[record.id] = draft
 
     def owner(self, composition_id: str | None, name: str | None, record: Record) -> _Draft | None:
@@ -155,6 +149,24 @@ class _Gatherer:
                 for cited in (record.source, *record.context)
             )
         ]
+
+    def _repeated_by(self, record: CompositionRecord) -> list[_Draft]:
+        """The samples that have this composition in another table or in the text. Two at most."""
+        table, names, level = _table(record), frozenset(record.constituents), _level(record)
+        near = dict.fromkeys(
+            draft
+            for step in (-1, 0, 1)
+            for place, drafts in self._by_content.get((names, level + step), {}).items()
+            if table is None or place != table
+            for draft in drafts
+        )
+        fitting = (
+            draft
+            for draft in near
+            if any(_same(record, other) for other in draft.compositions)
+            and (table is None or all(_table(other) != table for other in draft.compositions))
+        )
+        return list(islice(fitting, 2))
 
     def _new(self, name: str | None) -> _Draft:
         self.drafts.append(_Draft(name))
@@ -189,6 +201,12 @@ def _table(record: Record) -> int | None:
     return record.source.table if isinstance(record.source, CellSource) else None
 
 
+def _level(record: CompositionRecord) -> int:
+    """A number that differs by 1 at most between compositions that are the `_same`."""
+    return int(max(record.constituents.values(), default=0) // (2 * TOLERANCE))
+
+
+@lru_cache(maxsize=4096)
 def _label(name: str) -> str:
     return _NOUN.sub("", fold(name)).replace(" ", "")
 

@@ -5,6 +5,8 @@ import json
 from collections.abc import Callable
 from typing import Any, get_args
 
+import pydantic_core
+
 from matie.schema import (
     CellSource,
     CompositionRecord,
@@ -24,11 +26,16 @@ KINDS: dict[str, type[Record]] = {
     kind: get_args(field.annotation)[0] for kind, field in Records.model_fields.items()
 }
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+#: Stored digests depend on how this writes a float, such as 1e-07.
+_canonical = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def to_json(value: object) -> str:
+    return pydantic_core.to_json(value).decode()
 
 
 def digest(*parts: object) -> str:
-    return hashlib.blake2b(to_json(parts).encode(), digest_size=10).hexdigest()
+    return hashlib.blake2b(_canonical(parts).encode(), digest_size=10).hexdigest()
 
 
 def gist(record: Record) -> list[Any]:

@@ -130,3 +130,22 @@ def test_a_recipe_for_a_template_belongs_to_each_sample_that_follows_it(named):
     samples, _ = link(Records(compositions=series, synthesis=[recipe]), DOCUMENT)
 
     assert [sample.synthesis_ids for sample in samples] == [(recipe.id,), (recipe.id,), ()]
+
+
+@pytest.mark.parametrize("silica", [60 + n / 100 for n in range(12)])
+@pytest.mark.parametrize(("apart", "samples"), [(-0.05, 1), (0.05, 1), (0.06, 2)])
+def test_an_unnamed_row_repeats_one_of_another_table_within_rounding(silica, apart, samples):
+    rows = composition(cell(0), None, silica), composition(cell(1), None, silica + apart)
+
+    assert len(linked(*rows)[0]) == samples
+
+
+def test_two_long_series_of_one_sample_join_value_by_value():
+    first = [value(cell(0, n), f"{2 + n / 100:.3f}") for n in range(200)]
+    second = [value(cell(1, n), f"{2 + n / 100:.2f}") for n in range(200)]
+
+    _, facts = linked(*first, *reversed(second))
+
+    assert [f.record_ids for f in facts] == [
+        (a.id, b.id) for a, b in zip(first, second, strict=True)
+    ]
