@@ -12,6 +12,8 @@ from matie.store.database import Store
 from matie.store.statements import KINDS
 
 CORRECTIONS = "corrections.jsonl"
+#: A stored row's line as bytes, which spares decoding it and encoding it again.
+_LINE = "CAST(json || char(10) AS BLOB)"
 
 
 def refresh(store: Store, folder: OutputFolder) -> None:
@@ -22,9 +24,9 @@ def refresh(store: Store, folder: OutputFolder) -> None:
         write_lines(stage("documents.jsonl"), (one.model_dump_json() for one in store.reports()))
         queries = {kind: ("records", f"kind = '{kind}'") for kind in KINDS}
         for name, query in (queries | {"samples": ("samples",), "facts": ("facts",)}).items():
-            write_lines(stage(f"{name}.jsonl"), (x for (x,) in store.in_order("t.json", *query)))
-        corrections = store.execute("SELECT json FROM corrections ORDER BY document, id")
-        write_lines(stage(CORRECTIONS), (text for (text,) in corrections))
+            _copy_lines(stage(f"{name}.jsonl"), store.in_order(_LINE, *query))
+        corrections = store.execute(f"SELECT {_LINE} FROM corrections ORDER BY document, id")
+        _copy_lines(stage(CORRECTIONS), corrections)
         write_materials(store, stage("materials.csv"))
         write_dot(store, stage("synthesis.dot"))
         write_report(store, stage)
@@ -35,9 +37,16 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
         out.writelines(f"{line}\n" for line in lines)
 
 
+def _copy_lines(path: Path, rows: Iterable[tuple[bytes]]) -> None:
+    with path.open("wb", buffering=1 << 18) as out:
+        out.writelines(line for (line,) in rows)
+
+
 def write_dot(store: Store, path: Path) -> None:
     """One digraph for each recipe: Graphviz could not lay out a corpus as one."""
-    recipes = store.in_order("t.json", "records", "kind = 'synthesis'")
+    recipes = store.in_order(
+        "json_remove(json, '$.entities', '$.relations')", "records", "kind = 'synthesis'"
+    )
     graphs = (to_dot([SynthesisRecord.model_validate_json(text)]) for (text,) in recipes)
     write_lines(path, (graph.rstrip() for graph in graphs))
 

@@ -85,7 +85,13 @@ class OutputFolder:
         self._write_marker({n: old.get(n, []) + new.get(n, []) for n in old | new}, None)
         for name, scratch in staged.items():
             (self.path / name).parent.mkdir(exist_ok=True)
-            scratch.replace(self.path / name)
+            try:
+                scratch.replace(self.path / name)
+            except PermissionError as error:  # Windows, while a spreadsheet has the file open.
+                raise OSError(
+                    f"Cannot replace {self.path / name}: {error.strerror}. "
+                    "Close any program that has it open, and run the command again."
+                ) from None
         for name in old.keys() - new.keys() if stamp else ():
             if _is_one_of(self.path / name, old[name]):
                 (self.path / name).unlink()

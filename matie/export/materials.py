@@ -1,7 +1,6 @@
 """`materials.csv`: one row per sample, with its composition and properties side by side."""
 
 import csv
-import json
 import marshal
 import re
 import tempfile
@@ -11,6 +10,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from pydantic_core import from_json
 
 from matie.export.amounts import Amounts, converted, formula
 from matie.store.database import Store
@@ -33,6 +34,7 @@ CONDITION_UNITS = {
 
 #: Where a spreadsheet may start a cell, whichever separator its locale expects.
 _FORMULA = re.compile(r"""(^\s*|[;\t\r\n])(?="*[=+\-@＝＋－＠])""")
+_MAY_HOLD_FORMULA = re.compile(r"[=+\-@＝＋－＠]").search
 
 Row = dict[str, Any]
 
@@ -68,6 +70,8 @@ class Sheet:
 
 def spreadsheet_text(text: str) -> str:
     """Keeps a spreadsheet from running paper text as a formula."""
+    if not _MAY_HOLD_FORMULA(text):
+        return text
     return _FORMULA.sub(lambda m: f"{m[0]}'" if m.start() else f"'{m[0]}", text)
 
 
@@ -116,7 +120,7 @@ def _rows(store: Store, amounts: Amounts) -> Iterator[tuple[Row, dict[str, float
     for document_id, doi, text in store.in_order("document_id, doi, t.json", "samples"):
         if document_id != current:
             current, facts = document_id, _facts(store, document_id)
-        sample = json.loads(text)
+        sample = from_json(text)
         basis, parts = converted(
             sample["constituents"], sample["basis"], sample["complete"], amounts
         )
@@ -155,7 +159,7 @@ def _facts(store: Store, document_id: int) -> dict[str, Any]:
         " WHERE document_id = ? ORDER BY rowid",
         [document_id],
     ):
-        conditions = json.loads(text) if text != "{}" else {}
+        conditions = from_json(text)
         treatment = conditions.pop("treatment", None)
         treatment = None if treatment is None else str(treatment)
         facts[sample_id][treatment][name, unit].append(_Value(value, low, high, conditions))

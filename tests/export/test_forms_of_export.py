@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import pytest
 from corpus_kit import TEXT, jats
@@ -6,6 +7,7 @@ from corpus_kit import TEXT, jats
 from matie.config import ConfigError
 from matie.export import materials
 from matie.export.amounts import converted
+from matie.export.files import refresh
 from matie.export.folder import OutputFolder
 from matie.store.database import Store
 
@@ -130,3 +132,24 @@ def test_a_kill_between_the_renames_disowns_no_file(tmp_path, monkeypatch):
         (tmp_path / "b").write_text("theirs!")
         with pytest.raises(ConfigError, match="holds b"):
             write(folder, "last")
+
+
+def test_a_file_that_another_program_holds_is_named_and_written_next_time(extracted, monkeypatch):
+    replace, before = Path.replace, extracted.exports()
+
+    def refuse(scratch, target):
+        if target.name == "materials.csv":
+            raise PermissionError(13, "Access is denied")
+        return replace(scratch, target)
+
+    (extracted.out / "report.html").unlink()
+    monkeypatch.setattr(Path, "replace", refuse)
+    with (
+        OutputFolder(extracted.out).claimed() as folder,
+        Store.open(extracted.out) as store,
+        pytest.raises(OSError, match=r"materials\.csv: Access is denied\. Close"),
+    ):
+        refresh(store, folder)
+    extracted.run("export", "out")
+
+    assert extracted.exports() == before
