@@ -1,9 +1,12 @@
 """The sentence splitter that every task uses."""
 
 import re
+from functools import lru_cache
 
 #: A stop, closing quotes or brackets, citations that trail the stop, then white space.
 _STOP = re.compile(r"""[.!?]["'”’)\]]{0,3}(?: ?\[\d[\d,–−\- ]{0,40}\])?\s+""")
+#: The same for text without "!" and "?". One opening character is found several times quicker.
+_FULL_STOP = re.compile(_STOP.pattern.replace("[.!?]", r"\."))
 #: What follows a stop and opens a sentence without a capital: "α-Fe", "pH", "n-Type", "(a) The".
 _LOWER_OPENING = re.compile(r"[α-ω]|[a-z]{1,3}-?[A-Z]|[a-z]-\w|\([a-z]{1,3}\) [A-Z]")
 _LAST_WORD = re.compile(r"[^\W\d_][\w.]*$")
@@ -34,15 +37,29 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
     >>> split_sentences("It has 5 wt.% Cr (Fig. 2). It melts.")
     [(0, 26), (27, 36)]
     """
+    return list(_split(text))
+
+
+@lru_cache(maxsize=2048)  # Several extractors split the same blocks.
+def _split(text: str) -> tuple[tuple[int, int], ...]:
     spans = []
     start, end = len(text) - len(text.lstrip()), len(text.rstrip())
-    for stop in _STOP.finditer(text, start, end):
+    for stop in (_STOP if "?" in text or "!" in text else _FULL_STOP).finditer(text, start, end):
         if _ends_sentence(text, start, stop.start(), stop.end()):
             spans.append((start, stop.start() + len(stop[0].rstrip())))
             start = stop.end()
     if start < end:
         spans.append((start, end))
-    return spans
+    return tuple(spans)
+
+
+@lru_cache(maxsize=8192)
+def _doubtful_word(token: str) -> str:
+    """The word that ends `token`, if it may be an abbreviation or an initial."""
+    word = last[0] if (last := _LAST_WORD.search(token)) else ""
+    return (
+        word if len(word) < 3 or _NEVER_LAST.fullmatch(word) or _SELDOM_LAST.fullmatch(word) else ""
+    )
 
 
 def _ends_sentence(text: str, start: int, stop: int, following: int) -> bool:
@@ -54,9 +71,8 @@ def _ends_sentence(text: str, start: int, stop: int, following: int) -> bool:
     before = text[max(start, stop - 16) : stop]
     if before.isdigit():  # the number of a list item
         return False
-    if not (last := _LAST_WORD.search(before)):
+    if not (word := _doubtful_word(before.rpartition(" ")[2])):
         return True
-    word = last[0]
     if _NEVER_LAST.fullmatch(word) and word != "Ca" and not (word.isupper() and len(word) < 3):
         return False
     if _SELDOM_LAST.fullmatch(word):
@@ -64,7 +80,7 @@ def _ends_sentence(text: str, start: int, stop: int, following: int) -> bool:
     if word == "Co":
         return not text.startswith(("Ltd", "LTD", "KG", "Inc", "LLC", "("), following)
     if len(word) == 1 and word.isupper() and not _OPENER.match(text, following):
-        lead = before[: last.start()]
+        lead = before.rpartition(word)[0]
         is_unit = lead.rstrip()[-1:] in tuple("0123456789°/")
         return is_unit or not (_INITIAL_OR_NAME.match(text, following) or _NAME_LEAD.search(lead))
     return True

@@ -32,3 +32,8 @@ def test_sentences_cover_everything_but_white_space(text):
 
     assert all(sentence and sentence == sentence.strip() for sentence in sentences)
     assert " ".join(sentences).split() == text.split()
+
+
+def test_a_caller_may_change_the_spans():
+    split_sentences("It melts. It boils.").clear()
+    assert split_sentences("It melts. It boils.") == [(0, 9), (10, 19)]
