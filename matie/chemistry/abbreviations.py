@@ -14,6 +14,7 @@ SHORT_FORM = re.compile(
     r"|known|termed|to|as|namely|i\.e\.),? ){0,4}"
     r"((?:[^\s(),;=<>~≈%]|\([^\s()]{1,24}\)){2,30}) ?(?:\)|[,;] )"
 )
+_MARK = re.compile(r"[ ()\[\]{}]")
 _POINTER = re.compile(r"(?:Figs?|Tables?|Eqs?|Refs?|Scheme|ESI|SI)\b|[IVX]+$|[A-Z]?\d+[a-z]$")
 _CHEMICAL = re.compile(r"(?:co)?poly ?[(\[{]|.*[A-Z][a-z]?\d.*[A-Z]|.*\d,\d.*[a-z]{5}", re.I)
 
@@ -52,7 +53,8 @@ def _word_starts(text: str, end: int, most: int) -> list[int]:
     """Where the words before `end` start, nearest first. Brackets hold a word together."""
     starts: list[int] = []
     depth, floor = 0, max(0, end - MAX_LONG_FORM)
-    for i in range(end - 1, floor - 1, -1):
+    for mark in _MARK.finditer(text[floor:end][::-1]):
+        i = end - 1 - mark.start()
         depth += (text[i] in ")]}") - (text[i] in "([{")
         if depth < 0:
             return [*starts, i + 1] if i + 1 < end else starts

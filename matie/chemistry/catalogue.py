@@ -12,6 +12,8 @@ from matie.chemistry.units import DIMENSIONLESS, Unit, parse_unit
 from matie.config.errors import ConfigError, suggest
 from matie.schema import PropertyDefinition
 
+#: What may stand between the words of a name. The dashes are a range, which compiles quicker.
+WORD_GAP = r"[\s‐-–-]{0,3}"
 _PLURALS = {"modulus": "modul(?:us|i)", "index": "ind(?:ex|exes|ices)"}
 
 
@@ -22,7 +24,7 @@ def name_pattern(name: str) -> str:
         stem = re.escape(word).replace("'", " ?['’′`]? ?").replace("iz", "i[sz]")
         plural = f"{stem[:-1]}(?:y|ies)" if word.endswith("y") else f"{stem}(?:e?s)?"
         words.append(_PLURALS.get(word, plural))
-    return r"[\s‐‑–-]{0,3}".join(words)
+    return WORD_GAP.join(words)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +48,7 @@ class Property:
         """Whether a value of this property can be printed with `unit`."""
         if unit is None or self.definition.unit is None:
             return unit is None and self.definition.unit is None
-        if "hardness" not in self.name and re.match("HV|Hv|VHN", unit.text):
+        if unit.text.startswith(("HV", "Hv", "VHN")) and "hardness" not in self.name:
             return False
         return unit.measures(self.unit)
 

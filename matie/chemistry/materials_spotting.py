@@ -16,6 +16,7 @@ from matie.chemistry.materials_lexicon import (
 )
 from matie.chemistry.materials_variables import Variable
 from matie.chemistry.polymers import find_polymers
+from matie.text.fold import lowered
 
 _WORD = re.compile(r"(?:[^\s—;:]++|(?<![a-z]{3}):)++")
 _WORD_START = re.compile(r"(?<![a-z\d])\w")
@@ -125,6 +126,8 @@ def _judged(raw: str) -> tuple[int, str, str, Kind | None] | None:
 
 def _trimmed(raw: str, offset: int = 0) -> tuple[int, str, str]:
     """A word without punctuation or loose brackets: its offset, itself, and its tail."""
+    if raw.isalnum():
+        return offset, raw, ""
     word = raw.lstrip("\"“‘'-,:")
     offset += len(raw) - len(word)
     word = _CITATION.sub("", word).rstrip(".,:?!\"”’'-†*^")
@@ -174,7 +177,7 @@ def _is_other(text: str, start: int, end: int, kind: Kind) -> bool:
 
 def _names(text: str) -> Iterator[tuple[int, int, Kind, str]]:
     """Names of several words. Only the words just before a likely last one are tried."""
-    lower, position = text.replace("İ", "I").lower(), 0
+    lower, position = lowered(text), 0
     for hint in compound_hint().finditer(lower):
         floor = max(position, hint.start() - _LONGEST_NAME)
         for word in _WORD_START.finditer(lower, floor, hint.start() + 1):

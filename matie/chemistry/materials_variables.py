@@ -24,8 +24,13 @@ def variable_after(text: str, formula: str, position: int) -> Variable | None:
     """The variable of `formula` whose values are listed at `position`."""
     match = _DEFINITION.match(text, position)
     if match and holds_variable(formula, match[2]):
-        return Variable(match[2], tuple(re.split(_SEPARATOR, match[3])), match.end())
+        return Variable(match[2], listed_values(match[3]), match.end())
     return None
+
+
+def listed_values(values: str) -> tuple[str, ...]:
+    """The members of the second group of `SETTING`."""
+    return tuple(re.split(_SEPARATOR, values))
 
 
 def holds_variable(formula: str, name: str) -> bool:

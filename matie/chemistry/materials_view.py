@@ -13,6 +13,7 @@ from typing import NamedTuple
 from matie.chemistry.elements import ELEMENTS, alternatives
 from matie.text.fold import fold
 
+#: A pattern, and what replaces its match or, if it has one, its named group.
 Rewrite = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
 
 _GREEK = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu pi rho sigma Delta Omega"
@@ -28,12 +29,12 @@ _COMMANDS = (
 _RAISED = str.maketrans("0123456789-+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺")
 #: "(Ga, Mn)As" and "a 2.1-eV gap".
 _TIGHTENING: list[Rewrite] = [
-    (re.compile(r" (?:(?<=\([A-Z], )|(?<=\([A-Z][a-z], ))(?=[A-Z][a-z]?\)[A-Z\d])"), ""),
+    (re.compile(r"\([A-Z][a-z]?,(?P<only> )(?=[A-Z][a-z]?\)[A-Z\d])"), ""),
     (re.compile(r"-(?<=\d-)(?=m?eV\b)"), " "),
 ]
-_TOKENISED = re.compile(r" , | \.$|\( \S.* \)")
+_SPACED_BRACKETS = re.compile(r"\( \S.* \)")
 _FULLERENE = re.compile(r" (?:(?<=C )(?=[67][01] ?B[MA])|(?<=C [67][01] )(?=B[MA]))")
-_SPLIT_SUBSCRIPT = re.compile(r"[A-Z)][a-z]? [\dx]|\d- ?[xy] ")
+_SPLIT_SUBSCRIPT = re.compile(r"[A-Z)-](?:(?<!-)[a-z]? [\dx]|(?<=\d-) ?[xy] )")
 
 
 class View(NamedTuple):
@@ -66,7 +67,7 @@ class View(NamedTuple):
     def replaced(self, changes: Sequence[tuple[re.Match[str], str]]) -> "View":
         text, starts, ends, done = "", list[int](), list[int](), 0
         for match, new in changes:
-            start, end = match.span()
+            start, end = match.span(match.lastgroup or 0)
             text += self.text[done:start] + new
             starts += [*self.starts[done:start], *[self.starts[start]] * len(new)]
             ends += [*self.ends[done:start], *[self.ends[end - 1]] * len(new)]
@@ -91,7 +92,7 @@ def plain_view(text: str, start: int = 0, end: int | None = None) -> View:
     if "  " in view.text:
         view = view.rewritten([(re.compile("(?<= ) +"), "")])
     view = view.rewritten(_TIGHTENING)
-    if _TOKENISED.search(view.text):
+    if " , " in view.text or view.text.endswith(" .") or _SPACED_BRACKETS.search(view.text):
         view = view.rewritten(_detokenising())
     if _SPLIT_SUBSCRIPT.search(view.text):
         view = _joined_subscripts(view.rewritten([(_FULLERENE, "")]))

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
+
+from matie.text.fold import lowered
 
 Span = tuple[int, int]
 
@@ -51,17 +53,18 @@ _NAME = (
     rf"(?:-\d{{1,2}}\b)?(?: (?:{_TAILS})s?\b){{0,3}}"
     rf"|P{_BRACKETS}(?<=[A-Za-z]{{2}}\))|(?i:{_COMMON})\b|(?:{_ACRONYMS})(?:-?\d{{1,5}}|s)?\b)"
 )
+#: Between them, these match a little of the first word of every name, modifiers included.
 _ACRONYM_HINT = re.compile(
     r"P[A-Z(\[{n234]|[ANS]B[RS]|EV[AO]|HIPS|S(?:EBS|AN|IS)|BMI|CMC|DGEBA|ISI"
 )
 _WORD_HINT = re.compile(
-    r"p(?:oly|aryl|ectin|ebax|lexi|erspex|luron)|n(?:ylon|eopr|afion|omex)|c(?:ellulos|hit|ollag)"
-    r"|s(?:tarch|ilicone)|a(?:mylos|lgin|garos|ramid|crylonitrile)|e(?:pox|thylene.vinyl)|gelatin"
-    r"|k(?:eratin|apton|evlar)|m(?:aleimid|ylar|atrimid)|r(?:esin|ubber)|lignin|dextran|fibroin"
-    r"|teflon|ultem"
+    r"p(?:oly|aryl|ectin|ebax|lexi|erspex|luron|henol)|n(?:ylon|eopr|afion|omex|atural|itrile)"
+    r"|c(?:ellulos|hit|ollag|yanate|hlorinated)|s(?:tarch|ilicone|ilk|odium|tyrene|ulfonated)"
+    r"|a(?:mylos|lgin|garos|ramid)|e(?:pox|thyl|xpanded)|k(?:eratin|apton|evlar)|gelatin|dextran"
+    r"|m(?:aleimid|ylar|atrimid|edium)|l(?:ignin|inear|ow)|b(?:enzoxazine|utyl|utadiene)"
+    r"|t(?:eflon|actic|hermoplastic)|ult(?:em|ra)|high|vinyl|fluorinated|quaternized"
 )
 _WORD_START = re.compile(r"\b\w")
-_LONGEST_LEAD = 60
 _JOINT = r"-(?:b|g|co|alt|block|graft|ran|r|stat)-"
 
 
@@ -72,14 +75,22 @@ def _polymer() -> re.Pattern[str]:
     )
 
 
+@lru_cache(maxsize=65536)
+def _openings(token: str) -> list[int]:
+    """Where a name may start in text without spaces."""
+    if _ACRONYM_HINT.search(token) or _WORD_HINT.search(lowered(token)):
+        return [word.start() for word in _WORD_START.finditer(token)]
+    return []
+
+
 def _names(text: str) -> Iterator[Span]:
-    """Runs the whole pattern only around the few letters that every name has."""
-    lower, position = text.replace("İ", "I").lower(), 0
-    hints = [match.start() for match in _ACRONYM_HINT.finditer(text)]
-    hints += [match.start() for match in _WORD_HINT.finditer(lower)]
-    for hint in sorted(hints):
-        for word in _WORD_START.finditer(text, max(position, hint - _LONGEST_LEAD), hint + 1):
-            if word.start() >= position and (match := _polymer().match(text, word.start())):
+    """Runs the whole pattern only at the few words that may open a name."""
+    position = read = 0
+    for token in filter(_openings, text.split()):
+        place = text.index(token, read)
+        read = place + len(token)
+        for offset in _openings(token):
+            if place + offset >= position and (match := _polymer().match(text, place + offset)):
                 position = match.end()
                 yield match.span()
 
@@ -90,7 +101,8 @@ def find_polymers(text: str, abbreviations: Mapping[str, str] | None = None) -> 
     `abbreviations` maps the paper's short forms to its long ones. A short form is a polymer
     exactly when its long form is, so "PC" stops being one after "propylene carbonate (PC)".
     """
-    defined = abbreviations or {}
+    if not (defined := abbreviations):
+        return list(_names(text))
     spans = [span for span in _names(text) if text[slice(*span)] not in defined]
     for short, long in defined.items():
         if short in text and any(_names(long)):

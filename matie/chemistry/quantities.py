@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Any
 
-from matie.chemistry.quantity_patterns import grammar
-from matie.chemistry.units import LEVELLED, LOWERED, Unit, match_unit, parse_unit
+from matie.chemistry.quantity_patterns import QUALIFIERS, grammar
+from matie.chemistry.units import LOWERED, Unit, level, match_unit, parse_unit
 
 ROOM_TEMPERATURE = 298.0
 MAX_CELL_LENGTH = 200
@@ -37,7 +38,13 @@ class Quantity:
 
     @property
     def numbers(self) -> tuple[float, ...]:
-        return tuple(x for x in (self.value, self.min, self.max) if x is not None)
+        return tuple([x for x in (self.value, self.min, self.max) if x is not None])
+
+    def but(self, **changes: Any) -> "Quantity":
+        """A copy with other fields, as by `dataclasses.replace` in a fifth of the time."""
+        copy = object.__new__(Quantity)
+        vars(copy).update(vars(self), **changes)
+        return copy
 
     def scaled(self, factor: float) -> "Quantity":
         """This quantity times a positive factor."""
@@ -53,19 +60,13 @@ class Quantity:
         def convert(x: float | None, difference: bool = False) -> float | None:
             return None if x is None else source.convert(x, target, difference=difference)
 
-        return Quantity(
-            self.start,
-            self.end,
-            self.printed,
-            convert(self.value),
-            convert(self.min),
-            convert(self.max),
-            convert(self.uncertainty, difference=True),
-            unit,
-            self.approximate,
-            self.group,
-            self.ends and tuple(end._converted(source, target, unit) for end in self.ends),
-            self.power,
+        return self.but(
+            value=convert(self.value),
+            min=convert(self.min),
+            max=convert(self.max),
+            uncertainty=convert(self.uncertainty, difference=True),
+            unit=unit,
+            ends=self.ends and tuple(end._converted(source, target, unit) for end in self.ends),
         )
 
 
@@ -86,7 +87,7 @@ class _Scanner:
     """Reads `text`, matching on a levelled copy that has the same offsets."""
 
     def __init__(self, text: str, *, cell: bool = False, decimal_comma: bool = False) -> None:
-        self.text, self.levelled = text, text.translate(LEVELLED)
+        self.text, self.levelled = text, level(text)
         self.cell, self.decimal_comma = cell, decimal_comma
         self.grammar = grammar()
 
@@ -107,7 +108,7 @@ class _Scanner:
     def _room_temperature(self, found: re.Match[str], floor: int) -> Quantity:
         start, end = found.span()
         plain = Quantity(start, end, self.text[start:end], ROOM_TEMPERATURE, unit=parse_unit("K"))
-        return self._qualified(replace(plain, approximate=True), self._qualifier(start, floor))
+        return self._qualified(plain.but(approximate=True), self._qualifier(start, floor))
 
     def _sign_included(self, digit: int) -> int | None:
         """Where the number with this first digit starts; None inside a word or a formula."""
@@ -124,29 +125,29 @@ class _Scanner:
             return digit - 2
         return digit
 
-    def _qualifier(self, start: int, floor: int) -> re.Match[str]:
-        match = self.grammar.qualifier.search(self.levelled, max(floor, start - 28), start)
-        assert match is not None
-        return match
+    def _qualifier(self, start: int, floor: int) -> re.Match[str] | None:
+        floor = max(floor, start - 28)
+        if not self.levelled[floor:start].removesuffix(" ").endswith(QUALIFIERS):
+            return None
+        return self.grammar.qualifier.search(self.levelled, floor, start)
 
     def _quantity(self, start: int, floor: int) -> Quantity | None:
         if (first := self._term(start)) is None:
             return None
         qualifier = self._qualifier(start, floor)
         join = self.grammar.dash.match(self.levelled, first.end)
-        if not join and qualifier["between"]:
+        if not join and qualifier and qualifier["between"]:
             join = self.grammar.conjunction.match(self.levelled, first.end)
         second = self._term(join.end()) if join else None
         if second and (both := self._range(first, second)):
             return both
         return self._qualified(first, qualifier)
 
-    def _qualified(self, quantity: Quantity, qualifier: re.Match[str]) -> Quantity:
-        if not (qualifier["below"] or qualifier["above"] or qualifier["about"]):
+    def _qualified(self, quantity: Quantity, qualifier: re.Match[str] | None) -> Quantity:
+        if not qualifier or not (qualifier["below"] or qualifier["above"] or qualifier["about"]):
             return quantity
         start = qualifier.start("about") if qualifier["between"] else qualifier.start()
-        return replace(
-            quantity,
+        return quantity.but(
             start=start,
             printed=self.text[start : quantity.end],
             value=None if qualifier["below"] or qualifier["above"] else quantity.value,
@@ -170,7 +171,7 @@ class _Scanner:
             min=low,
             max=high,
             unit=second.unit,
-            ends=(replace(first, unit=second.unit), second),
+            ends=(first.but(unit=second.unit), second),
             power=second.power,
         )
 
@@ -260,7 +261,7 @@ class _Scanner:
                 after = self._across_aside(this, later)
             if this.unit is None and after and after.unit:
                 this = _sharing(this, after, after.unit)
-            quantities[i] = later[this.start] = replace(this, group=group) if group else this
+            quantities[i] = later[this.start] = this.but(group=group) if group else this
         return quantities
 
     def _continues(self, this: Quantity, after: Quantity) -> bool:
@@ -287,10 +288,10 @@ class _Scanner:
 def _sharing(member: Quantity, last: Quantity, unit: Unit) -> Quantity:
     printed = f"{member.printed} {unit.text}"
     if member.power is None and last.power and (times := re.search(r"[×xX*·] ?10.*", last.printed)):
-        member = replace(member.scaled(10.0**last.power), power=last.power)
+        member = member.scaled(10.0**last.power).but(power=last.power)
         printed = f"{member.printed} {times[0]}"
-    ends = tuple(replace(end, unit=unit) for end in member.ends)
-    return replace(member, unit=unit, printed=printed, ends=ends)
+    ends = tuple(end.but(unit=unit) for end in member.ends)
+    return member.but(unit=unit, printed=printed, ends=ends)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The regular expressions of the quantity grammar. They match text levelled by `LEVELLED`."""
+"""The regular expressions of the quantity grammar. They match text levelled by `units.level`."""
 
 import re
 from functools import cache
@@ -11,14 +11,17 @@ EXPONENT = rf"(?: ?(?:{_RAISED})|(?: ?[-+] ?0?| ?)[1-9]\d?(?!\d|\.\d))"
 _TIMES_TEN = rf"(?: ?[×xX*·] ?10(?P<power>{EXPONENT})| 10(?P<spaced>{_RAISED}|-[1-9]\d?(?!\d)))"
 _PLUS_MINUS = r" ?(?:±|\+ ?/? ?-) ?"
 _BELOW = (
-    r"[<≤≪]=?|<<|less than|lower than|smaller than|below|under|up to|at most|no more than"
-    r"|not exceeding"
+    "<=|<|≤=|≤|≪=|≪|<<|less than|lower than|smaller than|below|under|up to|at most|no more than"
+    "|not exceeding"
 )
 _ABOVE = (
-    r"[>≥≫]=?|>>|(?:more|greater|higher|larger) than|above|over|exceeding|exceeds|in excess of"
-    r"|at least|beyond"
+    ">=|>|≥=|≥|≫=|≫|>>|more than|greater than|higher than|larger than|above|over|exceeding|exceeds"
+    "|in excess of|at least|beyond"
 )
-_ABOUT = r"~|about|around|approximately|approx\.?|ca\.?|circa|nearly|roughly|close to"
+_ABOUT_WORDS = "~|about|around|approximately|approx.|approx|ca.|ca|circa|nearly|roughly|close to"
+_ABOUT = _ABOUT_WORDS.replace(".", r"\.")
+#: Text that `Grammar.qualifier` matches ends with one of these, and perhaps a space.
+QUALIFIERS = tuple(f"{_BELOW}|{_ABOVE}|between|{_ABOUT_WORDS}".split("|"))
 
 
 class Grammar:
@@ -26,7 +29,7 @@ class Grammar:
 
     def __init__(self) -> None:
         number = f"(?:{_GROUPED}|{_PLAIN})"
-        self.start = re.compile(r"\d|[Rr](?:oom[ -][Tt]emperature\b|T\b)")
+        self.start = re.compile(r"[\dRr](?:(?<=\d)|oom[ -][Tt]emperature\b|T\b)")
         self.term = re.compile(
             rf"(?P<sign>[-+] ?)?(?:10(?P<bare>{_RAISED})|(?P<number>{number})"
             rf"(?: ?\((?P<digits>\d{{1,2}})\)|(?:{_PLUS_MINUS}(?P<error>{number})(?P<relative> ?%)?"

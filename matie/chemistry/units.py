@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from matie.text.fold import respeller
+
 #: Exponents of kg, m, s, A, K and mol, and of the kinds of percentage that are amounts.
 Dimension = tuple[float, ...]
 
@@ -16,8 +18,7 @@ AVOGADRO = 6.02214076e23
 GRAVITY = 9.80665
 MAX_UNIT_LENGTH = 40
 
-#: Maps one character to one, so that offsets survive.
-LEVELLED = str.maketrans(
+_LEVELLED = (
     dict.fromkeys("−–—‐‑‒﹣－", "-")
     | dict.fromkeys("\u00a0\u2002\u2003\u2005\u2009\u200a\u202f\n\r\t", " ")
     | dict.fromkeys("⋅∙•", "·")
@@ -28,6 +29,8 @@ LEVELLED = str.maketrans(
     | {"\u00b5": "μ", "\u2126": "Ω", "\u212a": "K", "\u212b": "Å", "∕": "/", "⁄": "/", "％": "%"}
     | {"＜": "<", "＞": ">", "✕": "×", "⨯": "×", "∗": "*"}
 )
+#: Each maps one character to one, so that offsets survive. The function is the quicker.
+LEVELLED, level = str.maketrans(_LEVELLED), respeller(_LEVELLED)
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 
 
@@ -129,6 +132,10 @@ _EXPONENT = (
 _FOLDED_OHM = r"O(?=(?: ?-1)?[ *·-]?c?m(?![a-z]))"
 #: Products that papers write with a space and no exponent.
 _PRODUCTS = re.compile(r"Pa s$|(?:Ω|[oO]hm) c?m$|^[mμu]?[AW] h$|^[mk]?N m$|^V s$")
+#: What no unit runs past. Text that is cut here recurs, so that its reading can be reused.
+_BEYOND_UNIT = re.compile(
+    r"[,;:=\[]|(?<![^ ])(?:and|or|of|to|in|on|for|from|by|as|is|are|was|were|with|the|The) "
+)
 
 
 @dataclass(frozen=True)
@@ -226,7 +233,8 @@ def _symbols(match: re.Match[str], before: list[_Factor], compound: bool) -> lis
     return []
 
 
-def _combine(text: str, factors: list[_Factor]) -> Unit:
+@lru_cache(maxsize=1024)
+def _combine(text: str, factors: tuple[_Factor, ...]) -> Unit:
     scale, dimension = 1.0, _NONE
     for symbol, power in factors:
         size, own = _table()[symbol]
@@ -236,14 +244,15 @@ def _combine(text: str, factors: list[_Factor]) -> Unit:
     return Unit(text, scale, dimension, _OFFSETS.get(factors[0].symbol, 0) if alone else 0)
 
 
+@lru_cache(maxsize=8192)
 def _read(text: str, whole: bool) -> Unit | None:
     """The longest unit that `text` starts with. With `whole`, spaces always multiply."""
-    levelled = text.translate(LEVELLED)
+    levelled = level(text)
     if "O" in levelled:
         levelled = re.sub(_FOLDED_OHM, "Ω", levelled)
     factors: list[_Factor] = []
     position, sign, opened, under = 0, 1, None, False
-    best: tuple[int, list[_Factor]] | None = None
+    best: tuple[int, tuple[_Factor, ...]] | None = None
     while match := _token().match(levelled, position):
         join, power = match["join"], _power(match)
         divides = "/" in join or join == " per "
@@ -274,7 +283,7 @@ def _read(text: str, whole: bool) -> Unit | None:
             sure = sure or (sign < 0 and symbols[-1] in ("K", "°C", "s"))
         sure = sure or bool(_PRODUCTS.search(" ".join(factor.symbol for factor in factors)))
         if sure and opened is None and not levelled[position : position + 1].isalnum():
-            best = position, list(factors)
+            best = position, tuple(factors)
     return best and _combine(text[: best[0]], best[1])
 
 
@@ -295,5 +304,7 @@ def parse_unit(text: str) -> Unit | None:
 
 def match_unit(text: str, start: int = 0) -> Unit | None:
     """The unit that starts at `start` in running text; its `text` tells where it ends."""
-    unit = _read(text[start : start + MAX_UNIT_LENGTH], whole=False)
+    window = text[start : start + MAX_UNIT_LENGTH]
+    beyond = _BEYOND_UNIT.search(window)
+    unit = _read(window[: beyond.start()] if beyond else window, whole=False)
     return None if unit is None or unit.text == "Mg" else unit

@@ -125,3 +125,19 @@ def test_mentions_are_ordered_and_map_back(text):
         start, end = view.stored(material.start, material.end)
         assert 0 <= start < end <= len(text)
         position = material.end
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "linear low-density polyethylene", "ultrahigh molecular weight PE", "Medium density PE",
+        "High-impact polystyrene", "isotactic PP", "sulfonated PEEK", "chlorinated PVC",
+        "fluorinated polyimide", "quaternized chitosan", "thermoplastic starch", "expanded PTFE",
+        "bisphenol A polycarbonate", "carboxymethyl cellulose", "sodium alginate", "silk fibroin",
+        "phenolic resin", "vinyl ester resin", "benzoxazine resin", "cyanate ester resin",
+        "natural rubber", "nitrile rubber", "butyl rubber", "butadiene rubber", "bismaleimide",
+        "styrene butadiene rubber", "ethylene vinyl acetate", "acrylonitrile butadiene styrene",
+    ],
+)  # fmt: skip
+def test_a_polymer_is_found_from_its_first_word(name):
+    assert find_polymers(f"Films of {name} broke.") == [(9, 9 + len(name))]
