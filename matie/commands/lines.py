@@ -11,6 +11,8 @@ from matie.core import Archive, DatasetReader, Model
 from matie.core.files import replacing
 from matie.schema import Records
 
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def validation_reader(archive: Archive) -> DatasetReader:
     key = "dataset_reader"
@@ -21,7 +23,7 @@ def validation_reader(archive: Archive) -> DatasetReader:
 
 def prediction_line(model: Model, prediction: Records, **leading: Any) -> str:
     fields = prediction.model_dump(mode="json", include=set(model.outputs))
-    return json.dumps(leading | fields, ensure_ascii=False) + "\n"
+    return _to_json(leading | fields) + "\n"
 
 
 @contextmanager

@@ -182,5 +182,5 @@ def _with_ends_apart(layout: Layout, findings: list[Finding]) -> list[Finding]:
     )
     if pair and re.search("to|and", sentence.text[ends[0].end : ends[1].start]):
         group = findings[0].value.group
-        return [replace(findings[0], value=replace(end, group=group)) for end in ends]
+        return [replace(findings[0], value=end.but(group=group)) for end in ends]
     return findings

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ class Chooser:
 
     def probabilities(self, options: Sequence[Features]) -> list[float]:
         weight = self.weights.get
-        scores = [sum([weight(feature, 0.0) for feature in option]) for option in options]
+        scores = [sum(map(weight, option, repeat(0.0))) for option in options]
         top = max(scores)
         odds = [math.exp(score - top) for score in scores]
         total = sum(odds)

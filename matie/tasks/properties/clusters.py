@@ -3,13 +3,14 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from matie.schema import Frozen
-from matie.tasks.properties.phrases import DECIMALS, Order, Phrase, Similarity
+from matie.tasks.properties.phrases import DECIMALS, Element, Order, Phrase, Similarity
 
 Vector = NDArray[np.float64]
 
@@ -46,17 +47,24 @@ def pattern_of(members: Sequence[Phrase], similarity: Similarity) -> Phrase:
         return members[0]
     order, elements, confidence = members[0].order, [], 0.0
     for k, weight in enumerate(similarity.element_weights(order)):
-        sets = [frozenset(member.elements[k]) for member in members]
-        counts = Counter(sets)
-        most = max(counts.values())
-        tied = [element for element, count in counts.items() if count == most]
-        if len(tied) > 1:
-            tokens = dict.fromkeys(token for member in members for token in member.elements[k])
-            tied.sort(key=lambda element: [token in element for token in tokens])
-        supplier = members[sets.index(tied[0])]
+        supplier = members[_commonest([member.elements[k] for member in members])]
         elements.append(supplier.elements[k])
         confidence += weight * supplier.confidence
     return Phrase(order, tuple(elements), min(1.0, round(confidence, DECIMALS)))
+
+
+def _commonest(elements: Sequence[Element]) -> int:
+    """The first element with the most frequent set of tokens. Ties go by the tokens' order."""
+    if elements.count(elements[0]) * 2 > len(elements):
+        return 0
+    sets = list(map(frozenset, elements))
+    counts = Counter(sets)
+    most = max(counts.values())
+    tied = [element for element, count in counts.items() if count == most]
+    if len(tied) > 1:
+        tokens = dict.fromkeys(token for element in elements for token in element)
+        tied.sort(key=lambda element: [token in element for token in tokens])
+    return sets.index(tied[0])
 
 
 def combined(similarities: Vector, confidences: Vector, low: float, *, rooted: bool) -> float:
@@ -64,8 +72,9 @@ def combined(similarities: Vector, confidences: Vector, low: float, *, rooted: b
     doubts = (1 - similarities * confidences)[similarities >= low]
     if not len(doubts):
         return 0.0
-    with np.errstate(divide="ignore"):
-        total = float(np.log(doubts).sum())
+    if np.count_nonzero(doubts) < len(doubts):
+        return 1.0
+    total = float(np.log(doubts).sum())
     return round(1 - math.exp(total / len(doubts) if rooted else total), DECIMALS)
 
 
@@ -79,6 +88,7 @@ class _Index:
         self._arrays: dict[tuple[int, str], NDArray[np.intp]] = {}
         #: A column per phrase: its confidence, then each element's weight over its norm.
         self._numbers = np.zeros((len(weights) + 1, 8))
+        self._term = lru_cache(maxsize=256)(self._weighted_overlaps)
         for phrase in phrases:
             self.put(len(self._phrases), phrase)
 
@@ -88,6 +98,7 @@ class _Index:
 
     def put(self, i: int, phrase: Phrase) -> None:
         """Replaces phrase `i`, or appends it."""
+        self._term.cache_clear()
         old = self._phrases[i].elements if i < len(self._phrases) else [()] * len(self._weights)
         self._phrases[i : i + 1] = [phrase]
         if i == self._numbers.shape[1]:
@@ -100,18 +111,22 @@ class _Index:
                     self._holders[k][token].remove(i)
                 for token in after:
                     self._holders[k][token].append(i)
-                for token in (*before, *after):
+                for token in (*before, *after) if self._arrays else ():
                     self._arrays.pop((k, token), None)
 
     def similarities(self, phrase: Phrase) -> Vector:
-        count = len(self._phrases)
-        total = np.zeros(count)
+        total = np.zeros(len(self._phrases))
         for k, element in enumerate(phrase.elements):
-            holders = self._holders[k]
-            if hits := [self._array(k, token) for token in element if token in holders]:
-                shared = np.bincount(np.concatenate(hits), minlength=count)
-                total += shared * self._numbers[k + 1, :count] / math.sqrt(len(element))
+            total += self._term(k, element)
         return np.minimum(total.round(DECIMALS), 1.0)
+
+    def _weighted_overlaps(self, k: int, element: Element) -> Vector | float:
+        """What `element`, at position `k`, adds to the similarity with each phrase."""
+        holders, count = self._holders[k], len(self._phrases)
+        if not (hits := [self._array(k, token) for token in element if token in holders]):
+            return 0.0
+        shared = np.bincount(np.concatenate(hits), minlength=count)
+        return shared * self._numbers[k + 1, :count] / math.sqrt(len(element))
 
     def _array(self, k: int, token: str) -> NDArray[np.intp]:
         if (array := self._arrays.get((k, token))) is None:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 
 from matie.chemistry.materials import Material
 from matie.tasks.properties.chooser import Features, strong
@@ -27,7 +28,12 @@ def role_of(text: str, material: Material) -> str:
     """One of support, foil, means, within and plain."""
     if text.startswith(" substrate", material.end):
         return "support"
-    match = _ROLES.search(text, max(0, material.start - 48), material.start)
+    return _role_at(text, material.start)
+
+
+@lru_cache(maxsize=256)  # Each later sentence with a value asks again.
+def _role_at(text: str, start: int) -> str:
+    match = _ROLES.search(text, max(0, start - 48), start)
     return (match and match.lastgroup) or "plain"
 
 

@@ -71,6 +71,7 @@ class Layout:
         self._lists: dict[int, list[Quantity]] = defaultdict(list)
         for quantity in sentence.quantities:
             self._lists[quantity.group].append(quantity)
+        self._rivals: dict[str | None, list[int]] = {}
         self.respectively = "respectively" in self.words
 
     def at(self, offset: int) -> int:
@@ -86,15 +87,17 @@ class Layout:
 
     def rivals(self, unit: str | None) -> list[int]:
         """The tokens that name another quantity with this unit."""
-        is_rival = _rival(unit).fullmatch
-        return [
-            i
-            for i, word in enumerate(self.words)
-            if word not in _NOT_RIVALS
-            and is_rival(word)
-            and self.word(i - 1) != "S"
-            and not is_rival(self.word(i + 1))
-        ]
+        if unit not in self._rivals:
+            is_rival = _rival(unit).fullmatch
+            self._rivals[unit] = [
+                i
+                for i, word in enumerate(self.words)
+                if is_rival(word)
+                and word not in _NOT_RIVALS
+                and self.word(i - 1) != "S"
+                and not is_rival(self.word(i + 1))
+            ]
+        return self._rivals[unit]
 
     def runs(self, tokens: Sequence[int]) -> list[list[int]]:
         """Splits tokens into enumerations: "A films, doped B (x) and C"."""

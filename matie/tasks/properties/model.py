@@ -2,24 +2,32 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from matie.chemistry.catalogue import catalogue
 from matie.config import ConfigError
 from matie.config.errors import suggest
-from matie.core import Files, FittedModel, Instance, Model, Paper, load_archive
+from matie.core import (
+    DatasetReader,
+    Files,
+    FittedModel,
+    Instance,
+    Metric,
+    Model,
+    Paper,
+    load_archive,
+)
 from matie.core.files import replacing
 from matie.schema import Frozen, PropertyDefinition, PropertyRecord, Records
 from matie.tasks.properties.assignment_parser import AssignmentParser
 from matie.tasks.properties.clusters import Clustering, Clusters, Thresholds
 from matie.tasks.properties.conditions import DEFAULT_CONDITIONS, Condition
 from matie.tasks.properties.labels import Gold, Labels, examples
-from matie.tasks.properties.metric import SentenceMetric
 from matie.tasks.properties.parser import SentenceParser
 from matie.tasks.properties.phrases import Fraction, Phrase, Similarity
 from matie.tasks.properties.prompt import Prompt
-from matie.tasks.properties.reader import SentenceReader
 from matie.tasks.properties.records import as_records
 from matie.tasks.properties.sentences import Reading, Sentence
 
@@ -70,7 +78,6 @@ class Snowball(FittedModel):
             raise ConfigError("model.low_similarity: may not exceed high_similarity.")
         thresholds = Thresholds(high_similarity, low, cluster_confidence)
         self.clusters = Clusters(thresholds, similarity, clustering)
-        self.metrics = (SentenceMetric(),)
         self._parser = parser or AssignmentParser()
         self._min_confidence = min_confidence
         self._conditions = tuple(conditions)
@@ -78,6 +85,10 @@ class Snowball(FittedModel):
         self._learning = learning or Learning()
         self._prompt = prompt
         catalogue(self._properties)
+
+    @cached_property
+    def metrics(self) -> Sequence[Metric]:  # type: ignore[override]
+        return (Metric.from_params("property_sentences"),)
 
     def predict(self, papers: Sequence[Paper]) -> list[Records]:
         return [Records(properties=tuple(self._records(paper))) for paper in papers]
@@ -108,7 +119,8 @@ class Snowball(FittedModel):
         if self._prompt:
             sentences = (s for paper in unlabelled for s in self._candidates(paper))
             self._prompt.ask(sentences, self._conditions)
-            instances = [*instances, *SentenceReader().read(self._prompt.answers)]
+            reader = DatasetReader.from_params("property_sentences")
+            instances = [*instances, *reader.read(self._prompt.answers)]
         self._check_names(instances)
         labelled = list(examples(instances, self._properties))
         self._parser.fit(labelled, self.clusters.of(known))

@@ -60,10 +60,12 @@ class Similarity(Frozen):
     def phrase(self, text: str, entities: Iterable[Entity]) -> Phrase:
         """The phrase that the union of some records' entities makes of a sentence."""
         ordered = sorted(set(entities))
+        before = text[: ordered[0].start].rsplit(None, self.prefix_length)[-self.prefix_length :]
+        after = text[ordered[-1].end :].split(None, self.suffix_length)[: self.suffix_length]
         elements = (
-            _element(text[: ordered[0].start], -self.prefix_length),
+            _element(" ".join(before), -self.prefix_length),
             *[_element(text[a.end : b.start]) for a, b in pairwise(ordered)],
-            _element(text[ordered[-1].end :], None, self.suffix_length),
+            _element(" ".join(after), None, self.suffix_length),
         )
         return Phrase(order_of(ordered), elements)
 

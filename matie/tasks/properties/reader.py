@@ -14,7 +14,7 @@ from matie.schema import Document, DocumentBuilder
 from matie.tasks.properties.labels import Gold, Labels, Name, Span, Statement
 from matie.tasks.properties.phrases import Phrase
 from matie.tasks.properties.specifiers import Glossary
-from matie.tasks.properties.vocabulary import lowered, vocabulary
+from matie.tasks.properties.vocabulary import vocabulary
 
 Row = Mapping[str, Any]
 
@@ -156,5 +156,5 @@ def _polyie(row: Row) -> Labels:
 def _catalogue_name(specifier: str) -> str | None:
     words = vocabulary(catalogue())
     glossary = Glossary(Document.from_text("Optical properties and polymer solar cells"), words)
-    found = glossary.specifiers(specifier, 0, words.stems_in(lowered(specifier)))
+    found = glossary.specifiers(specifier, 0)
     return found[0].property if found else None

@@ -4,12 +4,11 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from matie.chemistry.formula import parse_formula
 from matie.chemistry.materials import Material
 from matie.chemistry.materials_lexicon import kind_of
-from matie.chemistry.materials_variables import SETTING, holds_variable, member_name
+from matie.chemistry.materials_variables import SETTING, holds_variable, listed_values, member_name
 from matie.schema import PropertyRecord
 from matie.tasks.properties.findings import Finding, Mention
 from matie.tasks.properties.sentences import LongForm, Reading
@@ -29,7 +28,7 @@ def as_records(findings: Sequence[Finding], extractor: str) -> Iterator[Property
         sentence, value, mention = finding.sentence, finding.value, finding.mention
         reading, name = sentence.reading, finding.specifier.property
         if finding.specifier.kind == "onset" and value.value is None:
-            value = replace(value, value=value.max, max=None)
+            value = value.but(value=value.max, max=None)
         converted = reading.catalogue[name].convert(value)
         assert converted is not None
         context = [sentence.cite(finding.specifier.start, finding.specifier.end)]
@@ -85,7 +84,7 @@ def _member(finding: Finding, mention: Mention, series: Sequence[Finding]) -> st
     if (after := _SETTING_AFTER.match(text, listed[-1].value.end)) and holds_variable(
         material.head, after[1]
     ):
-        values = re.split(r",? (?:and|or) |[,/] ?", after[2])
+        values = listed_values(after[2])
         if len(values) == len(listed) or (len(listed) == 1 and "respectively" not in text):
             return member_name(material.name, after[1], values[listed.index(finding)])
     if variable is None:

@@ -1,10 +1,12 @@
 """A paper's sentences with their entities: specifiers, quantities and materials."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from matie.chemistry.abbreviations import MAX_LONG_FORM, SHORT_FORM, find_abbreviations
@@ -16,8 +18,8 @@ from matie.core import Paper
 from matie.schema import Block, TextSource
 from matie.tasks.properties.specifiers import Glossary, Specifier
 from matie.tasks.properties.vetoes import stands_alone
-from matie.tasks.properties.vocabulary import lowered, vocabulary
-from matie.text.fold import fold
+from matie.tasks.properties.vocabulary import Name, vocabulary
+from matie.text.fold import fold, lowered
 from matie.text.sentences import split_sentences
 
 #: Longer runs of text are tables or lists that lost their layout, and are read in pieces.
@@ -32,6 +34,8 @@ _NUMBER = re.compile(
 _ACRONYM = re.compile(
     r"(?<![\w-])(?:[\w,]{1,5}-)?[a-z\d]{0,2}[A-Z]\w{0,30}(?:[-/@:][A-Z\d]\w{0,30}){0,4}"
 )
+#: Where a specifier may stand, and its name, or None for a symbol.
+_Hint = tuple[int, Name | None]
 
 
 class LongForm(NamedTuple):
@@ -63,7 +67,7 @@ class Sentence:
                 and self.text.endswith("by ", 0, quantity.start)
             ):
                 # "rose by 10 °C to 115 °C" is a change and then a value.
-                found += [replace(end, group=-end.start) for end in quantity.ends]
+                found += [end.but(group=-end.start) for end in quantity.ends]
             else:
                 found.append(quantity)
         return found
@@ -120,26 +124,37 @@ class Reading:
 
     def candidates(self, blocks: list[int] | None = None) -> Iterator[Sentence]:
         """The sentences that hold a specifier and a quantity that suits it."""
-        document, words = self.paper.document, self._vocabulary
-        for block in document.blocks if blocks is None else [document.blocks[i] for i in blocks]:
-            if block.kind == "heading" or not _DIGIT.search(text := block.text):
+        for block, hints in sorted(self._hints().items()):
+            stored = self.paper.document.blocks[block]
+            asked = stored.kind != "heading" and (blocks is None or block in blocks)
+            if not asked or not _DIGIT.search(text := stored.text):
                 continue
-            lower = lowered(text)
-            stems = words.stems_in(lower)
-            if not stems and not words.symbol_hint.search(text):
-                continue
-            for index, (start, end) in enumerate(self.spans(block.index)):
+            spans = self.spans(block)
+            by_sentence = defaultdict(set)
+            for place, name in hints:
+                by_sentence[bisect_right(spans, place, key=itemgetter(0)) - 1].add(name)
+            for index, names in sorted(by_sentence.items()):
+                start, end = spans[index]
                 if not _NUMBER.search(text, start, end):
                     continue
-                if words.symbol_hint.search(text, start, end) or any(
-                    words.names_in(lower[start:end], stems)
+                likely = [name for name in names if name]
+                if None in names or any(
+                    self._vocabulary.names_in(lowered(text[start:end]), likely)
                 ):
-                    sentence = self.sentence(block.index, index)
-                    sentence.specifiers = self._glossary.specifiers(
-                        sentence.text, block.index, stems
-                    )
+                    sentence = self.sentence(block, index)
+                    sentence.specifiers = self._glossary.specifiers(sentence.text, block, likely)
                     if sentence.specifiers and sentence.values:
                         yield sentence
+
+    def _hints(self) -> dict[int, list[_Hint]]:
+        """Each block's hints. The paper is searched whole, which is quicker than in pieces."""
+        hints: list[_Hint] = [*self._vocabulary.name_hints(self._glossary.lower)]
+        hints += [(place, None) for place in self._vocabulary.symbol_hints(self._glossary.text)]
+        starts, by_block = self._glossary.starts, defaultdict(list)
+        for place, name in hints:
+            block = bisect_right(starts, place) - 1
+            by_block[block].append((place - starts[block], name))
+        return by_block
 
     def spans(self, block: int) -> list[tuple[int, int]]:
         if block not in self._spans:

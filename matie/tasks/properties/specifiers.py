@@ -1,16 +1,17 @@
 """Decides what each specifier means in its paper: "Tc" has three readings, "gap" has more."""
 
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from matie.schema import Document
-from matie.tasks.properties.vocabulary import Claim, Match, SpecifierKind, Vocabulary, lowered
+from matie.tasks.properties.vocabulary import Claim, Match, Name, SpecifierKind, Vocabulary
+from matie.text.fold import lowered
 
 #: A symbol that restates a name: "band gap (Eg)", "Curie temperature, TC,".
 _RESTATED = re.compile(r"(?: values?| energy| temperatures?)?(?: ?\(|,? )")
-_LAST_WORD = re.compile(r"([\w-]+?)(?: ?\([A-Z]+\))?[ -]$")
+_LAST_WORD = re.compile(r"(?<![\w-])([\w-]+?)(?: ?\([A-Z]+\))?[ -]$")
 _NEXT_WORD = re.compile(r" (?:of |in )?(\w+)")
 #: A symbol inside an expression is not the property: "ΔTg", "Tg/Tm", "0.9 Tg", "Tx - Tg".
 _OPERAND_BEFORE = re.compile(
@@ -37,14 +38,21 @@ class Glossary:
     def __init__(self, document: Document, vocabulary: Vocabulary) -> None:
         self._document = document
         self._vocabulary = vocabulary
+        #: The blocks, one a line, as they are and in lower case.
+        self.text = "\n".join([block.text for block in document.blocks])
+        self.lower = lowered(self.text)
+        #: Where each block starts in them, and where one more would.
+        self.starts = [0, *accumulate([len(block.text) + 1 for block in document.blocks])]
         self._defined: dict[str, str | None] = {}
         self._faint: dict[tuple[str, int], bool] = {}
         self._counts: dict[tuple[str, int | None], int] = {}
 
-    def specifiers(self, text: str, block: int, stems: list[str]) -> list[Specifier]:
+    def specifiers(
+        self, text: str, block: int, likely: Iterable[Name] | None = None
+    ) -> list[Specifier]:
         """The specifiers of a sentence's view, in order and not overlapping."""
         lower = lowered(text)
-        matches = [*self._vocabulary.names_in(lower, stems), *self._vocabulary.symbols_in(text)]
+        matches = [*self._vocabulary.names_in(lower, likely), *self._vocabulary.symbols_in(text)]
         found: list[Specifier] = []
         covered = 0
         for match in sorted(matches, key=lambda match: (match.start, -match.end)):
@@ -81,7 +89,7 @@ class Glossary:
             or _OPERAND_AFTER.match(text, match.end)
         ):
             return None
-        before = _LAST_WORD.search(lower, floor, match.start)
+        before = _LAST_WORD.search(lower[floor : match.start])
         words = {before[1], before[1].rpartition("-")[2]} if before else set()
         claims = [c for c in match.claims if not words & self._vocabulary.excludes[c.property]]
         if (after := _NEXT_WORD.match(lower, match.end)) and after[1].rstrip("s") in _OTHER_SENSES:
@@ -127,10 +135,11 @@ class Glossary:
         """Mentions of a property's topic in a block, the title (-1) or the document (None)."""
         if (name, scope) not in self._counts:
             if scope is None:
-                lower = self._lower
+                lower = self.lower
             else:
-                blocks = self._document.blocks
-                lower = lowered(blocks[scope].text if scope >= 0 else self._document.title or "")
+                lower = (
+                    self._lower_block(scope) if scope >= 0 else lowered(self._document.title or "")
+                )
             count = len(self._vocabulary.topic(name).findall(lower))
             if scope is not None and self._vocabulary.cues[name].far_reaching:
                 count *= not self._vocabulary.is_against(name, lower)
@@ -139,9 +148,11 @@ class Glossary:
 
     def _is_faint(self, name: str, block: int) -> bool:
         if (name, block) not in self._faint:
-            lower = lowered(self._document.blocks[block].text)
-            self._faint[name, block] = self._vocabulary.is_faint(name, lower)
+            self._faint[name, block] = self._vocabulary.is_faint(name, self._lower_block(block))
         return self._faint[name, block]
+
+    def _lower_block(self, block: int) -> str:
+        return self.lower[self.starts[block] : self.starts[block + 1] - 1]
 
     def _definition(self, symbol: str) -> str | None:
         """The property that the paper first defines a symbol as.
@@ -157,11 +168,11 @@ class Glossary:
         spelt = f"{re.escape(symbol[0])}[ _${{]{{0,3}}{re.escape(symbol[1:])}"
         uses = re.compile(rf"\( ?\$?{spelt}[}}$ ]{{0,3}}\)").finditer(self.text)
         for use, _ in zip(uses, range(_MAX_USES), strict=False):
-            lead = self._lower[max(0, use.start() - 60) : use.start()].rstrip()
+            lead = self.lower[max(0, use.start() - 60) : use.start()].rstrip()
             lead = re.sub(r" values?$", "", lead)
             ending = [
                 match
-                for match in self._vocabulary.names_in(lead, self._vocabulary.stems_in(lead))
+                for match in self._vocabulary.names_in(lead)
                 if re.fullmatch(r"(?: temperatures?| energy)?", lead[match.end :])
             ]
             for match in sorted(ending):
@@ -170,11 +181,3 @@ class Glossary:
             if re.search(r"(?:decomposition|degradation|debye|mode|wavelength)[a-z ]{0,13}$", lead):
                 return ""
         return None
-
-    @cached_property
-    def text(self) -> str:
-        return "\n".join(block.text for block in self._document.blocks)
-
-    @cached_property
-    def _lower(self) -> str:
-        return lowered(self.text)

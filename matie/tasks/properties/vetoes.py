@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from matie.chemistry.quantities import Quantity
 from matie.tasks.properties.specifiers import Specifier
@@ -78,6 +78,7 @@ def _regex(name: str) -> re.Pattern[str]:
     return re.compile(_PATTERNS[name])
 
 
+@lru_cache(maxsize=256)  # The values of a list ask about the same places.
 def _ends(name: str, text: str, end: int, floor: int = 0) -> bool:
     return bool(_regex(name).search(text, max(floor, end - _REACH), end))
 

@@ -1,6 +1,7 @@
 """What labelling functions look for. A matcher finds spans in a sentence, and matchers nest."""
 
 import re
+import sys
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -59,7 +60,8 @@ class Matcher(Registrable, ABC):
 
     def finds(self, sentence: Sentence) -> bool:
         """Whether there is any span, which may take less work than listing them."""
-        return bool(self(sentence))
+        spans = sentence.memo.get(self.key)
+        return bool(self(sentence) if spans is None else spans)
 
     @cached_property
     def key(self) -> object:
@@ -68,7 +70,7 @@ class Matcher(Registrable, ABC):
 
     def _share(self, *arguments: object) -> None:
         """Declares all that the results depend on."""
-        self.key = repr((type(self).__qualname__, arguments))
+        self.key = sys.intern(repr((type(self).__qualname__, arguments)))
 
 
 @Matcher.register("pattern")
@@ -120,7 +122,10 @@ class AnyOf(Matcher):
         return [span for matcher in self._matchers for span in matcher(sentence)]
 
     def finds(self, sentence: Sentence) -> bool:
-        return any(matcher.finds(sentence) for matcher in self._matchers)
+        for matcher in self._matchers:  # noqa: SIM110 (a generator costs more than most matchers)
+            if matcher.finds(sentence):
+                return True
+        return False
 
 
 @Matcher.register("all_of")

@@ -53,10 +53,10 @@ class _PaperWords(Matcher):
 
     def find(self, sentence: Sentence) -> Sequence[Span]:
         memo, text = sentence.paper.memo, sentence.text
-        if self.key not in memo:
-            memo[self.key] = self._words(sentence.paper)
+        if (words := memo.get(self.key)) is None:
+            words = memo[self.key] = self._words(sentence.paper)
         spans = []
-        for word in [word for word in memo[self.key] if word in text]:
+        for word in words:
             start = -1
             while (start := text.find(word, start + 1)) >= 0:
                 end = start + len(word)
@@ -78,8 +78,8 @@ class Abbreviated(_PaperWords):
         paper.memo[self.key] = set()  # `of` may itself ask for these words.
         return {
             short.removesuffix("s") if short[-2:-1].isupper() else short
-            for short, (block, found) in paper.abbreviations.items()
-            if bool(self._of(Sentence(found.long, paper, block, found.start))) != self._negate
+            for short, long in paper.long_forms().items()
+            if self._of.finds(long) != self._negate
         }
 
 
@@ -99,7 +99,7 @@ class Introduced(_PaperWords):
     def _words(self, paper: Passages) -> set[str]:
         return {
             label[0]
-            for text in paper.texts
+            for text in paper.texts()
             for found in self._list.finditer(text)
             for label in self._label.finditer(found["labels"])
             if label[0]

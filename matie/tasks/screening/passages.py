@@ -1,10 +1,9 @@
 """A document as sentences. Nothing is split or searched until a model asks for it."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
-from matie.chemistry.abbreviations import Abbreviation, find_abbreviations
+from matie.chemistry.abbreviations import find_abbreviations
 from matie.schema import Document, TextSource
 from matie.text.fold import fold
 from matie.text.sentences import split_sentences
@@ -13,10 +12,6 @@ Span = tuple[int, int]
 
 #: Blocks that interrupt the running text: their sentences are no neighbours of its sentences.
 _ASIDES = ("caption", "footnote")
-
-
-def _plain(text: str) -> str:
-    return text if text.isascii() else fold(text)
 
 
 class Sentence:
@@ -29,7 +24,7 @@ class Sentence:
 
     def __init__(self, printed: str, paper: "Passages", block: int, start: int) -> None:
         self.printed = printed
-        self.text = _plain(printed)
+        self.text = fold(printed)
         self.paper = paper
         self.block = block
         self.start = start
@@ -51,6 +46,7 @@ class Passages:
         self.document = document
         self.memo: dict[object, Any] = {}
         self._sentences: dict[int, list[Sentence]] = {}
+        self._long_forms: dict[str, Sentence] | None = None
 
     def __iter__(self) -> Iterator[Sentence]:
         for block in range(len(self.document.blocks)):
@@ -79,25 +75,24 @@ class Passages:
                         side += self.sentences(other)[::step]
         return before[:width], after[:width]
 
-    @cached_property
     def texts(self) -> list[str]:
         """Each block's text, with plain dashes and spaces."""
-        return [_plain(block.text) for block in self.document.blocks]
+        return [fold(block.text) for block in self.document.blocks]
 
-    @cached_property
-    def abbreviations(self) -> dict[str, tuple[int, Abbreviation]]:
-        """Each short form's first definition, with its block."""
-        defined: dict[str, tuple[int, Abbreviation]] = {}
-        for block, text in enumerate(self.texts):
-            if " (" in text:
-                for found in find_abbreviations(text):
-                    defined.setdefault(found.short, (block, found))
-        return defined
+    def long_forms(self) -> dict[str, Sentence]:
+        """The words that first define each short form."""
+        if self._long_forms is None:
+            self._long_forms = {}
+            for block in self.document.blocks:
+                for found in find_abbreviations(fold(block.text)):
+                    if found.short not in self._long_forms:
+                        long = Sentence(found.long, self, block.index, found.start)
+                        self._long_forms[found.short] = long
+        return self._long_forms
 
     def definition(self, word: str) -> TextSource | None:
         """Where the paper spells out `word`, which may be a plural."""
         for short in (word, word.removesuffix("s"), f"{word}s"):
-            if short in self.abbreviations:
-                block, found = self.abbreviations[short]
-                return self.document.cite(block, found.start, found.end)
+            if long := self.long_forms().get(short):
+                return long.cite()
         return None

@@ -4,11 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Literal
 
+from matie.text.fold import lowered
+
 PreprocessorName = Literal["lowercase", "no_digits", "no_punctuation", "balanced_parentheses"]
-
-
-def _lowercase(text: str) -> str:
-    return text.replace("İ", "I").lower()  # The one letter whose lower case is two characters.
 
 
 def _no_digits(text: str) -> str:
@@ -35,7 +33,7 @@ def _balanced_parentheses(text: str) -> str:
 
 
 PREPROCESSORS: dict[PreprocessorName, Callable[[str], str]] = {
-    "lowercase": _lowercase,
+    "lowercase": lowered,
     "no_digits": _no_digits,
     "no_punctuation": _no_punctuation,
     "balanced_parentheses": _balanced_parentheses,
