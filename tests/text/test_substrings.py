@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -6,10 +7,13 @@ from matie.text.substrings import Substrings
 LETTERS = "abéσ"
 
 
+@pytest.mark.parametrize("padding", [0, 500], ids=["short", "long"])
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.text(LETTERS, min_size=1, max_size=6)), st.lists(st.integers(0, 9)))
-def test_finds_every_occurrence(strings, picks):
-    text = "".join([*strings, *LETTERS][pick % (len(strings) + 4)] for pick in picks)
+def test_finds_every_occurrence(padding, strings, picks):
+    text = " " * padding + "".join(
+        [*strings, *LETTERS][pick % (len(strings) + 4)] for pick in picks
+    )
     expected = {(i, s) for s in strings for i in range(len(text)) if text.startswith(s, i)}
 
     assert sorted(Substrings(strings).find(text)) == sorted(expected)
