@@ -16,6 +16,7 @@ from matie.schema import (
     Records,
 )
 from matie.tasks.properties.assignment import assign
+from matie.tasks.properties.sentences import Reading
 
 
 @pytest.fixture(scope="module")
@@ -118,6 +119,7 @@ def test_the_whole_catalogue_is_read(model, text, name, value):
 @pytest.mark.parametrize(
     "text",
     [
+        "The semiconductor FeSi has a magnetic (AFM) gap of 0.05 eV.",
         "Annealing lowered the band gap of SnO2 by 0.2 eV.",
         "The Tg of PS is 14 °C higher than that of PVC.",
         "An increase in Tg of 9 °C was found for PET.",
@@ -288,3 +290,12 @@ def test_the_assignment_is_the_cheapest(rows):
 
     assert len(set(columns)) == len(rows)
     assert total(columns) == min(map(total, itertools.permutations(range(5), len(rows))))
+
+
+def test_names_are_counted_in_the_nearby_part_of_a_book():
+    def count(filler):
+        text = f"ZnO is white. {'Ti is grey. ' * filler}ZnO is cheap. ZnO is hard."
+        reading = Reading(Paper(Document.from_text(text)))
+        return [reading.count("ZnO", reading.sentence(0, index)) for index in (0, -1)]
+
+    assert (count(10), count(25_000)) == ([3, 3], [1, 2])

@@ -54,7 +54,7 @@ def earlier_options(sentence: Sentence) -> list[tuple[Mention, Features]]:
     roles = {head: {role_of(m.sentence.text, m.material) for m in ms} for head, ms in uses.items()}
     sure = [head for head, mentions in uses.items() if is_sure(mentions[0].material)]
     topics = [head for head in sure if roles[head] & {"plain", "within"}]
-    counts = {head: reading.count(mentions[0].material.head) for head, mentions in uses.items()}
+    counts = {head: reading.count(ms[0].material.head, sentence) for head, ms in uses.items()}
     most = max((counts[head] for head in sure), default=0)
     likely = [head for head in uses if head in sure or counts[head] > 1]
     options = []

@@ -26,6 +26,8 @@ from matie.text.sentences import split_sentences
 MAX_SENTENCE = 2000
 
 _MAX_BRACKETS = 4
+#: Counting each name in all of a longer text would take time in the square of its length.
+_MAX_COUNTED = 250_000
 _DIGIT = re.compile(r"\d")
 #: A digit that starts no citation, figure number or subscript.
 _NUMBER = re.compile(
@@ -118,12 +120,14 @@ class Reading:
         self._vocabulary = vocabulary(self.catalogue)
         self._glossary = Glossary(paper.document, self._vocabulary)
         self._long_forms: dict[str, LongForm | None] = {}
-        self._counts: dict[str, int] = {}
+        self._counts: dict[tuple[str, int], int] = {}
         self._spans: dict[int, list[tuple[int, int]]] = {}
         self._sentences: dict[tuple[int, int], Sentence] = {}
 
     def candidates(self, blocks: list[int] | None = None) -> Iterator[Sentence]:
         """The sentences that hold a specifier and a quantity that suits it."""
+        if not _DIGIT.search(self._glossary.text):
+            return
         for block, hints in sorted(self._hints().items()):
             stored = self.paper.document.blocks[block]
             asked = stored.kind != "heading" and (blocks is None or block in blocks)
@@ -185,11 +189,14 @@ class Reading:
                 ids[plain_view(composition.sample).text].append(composition.id)
         return dict(ids)
 
-    def count(self, name: str) -> int:
-        """How often the paper prints `name`."""
-        if name not in self._counts:
-            self._counts[name] = self._glossary.text.count(name)
-        return self._counts[name]
+    def count(self, name: str, near: Sentence) -> int:
+        """How often the paper prints `name`. Of a text as long as a book, only a part counts."""
+        text = self._glossary.text
+        size = len(text) // (len(text) // _MAX_COUNTED + 1) + 1
+        start = (self._glossary.starts[near.block] + near.view.starts[0]) // size * size
+        if (name, start) not in self._counts:
+            self._counts[name, start] = text.count(name, start, start + size)
+        return self._counts[name, start]
 
     def abbreviation(self, short: str) -> LongForm | None:
         """What the paper first defines `short` as."""

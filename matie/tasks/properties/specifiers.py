@@ -11,7 +11,8 @@ from matie.text.fold import lowered
 
 #: A symbol that restates a name: "band gap (Eg)", "Curie temperature, TC,".
 _RESTATED = re.compile(r"(?: values?| energy| temperatures?)?(?: ?\(|,? )")
-_LAST_WORD = re.compile(r"(?<![\w-])([\w-]+?)(?: ?\([A-Z]+\))?[ -]$")
+#: Matches lower case, and passes over an acronym: "magnetic (afm) ".
+_LAST_WORD = re.compile(r"(?<![\w-])([\w-]+?)(?: ?\([a-z]{2,5}\))?[ -]$")
 _NEXT_WORD = re.compile(r" (?:of |in )?(\w+)")
 #: A symbol inside an expression is not the property: "ΔTg", "Tg/Tm", "0.9 Tg", "Tx - Tg".
 _OPERAND_BEFORE = re.compile(
