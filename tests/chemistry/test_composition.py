@@ -3,7 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matie.chemistry.composition import find_expressions, parse_composition
+from matie.chemistry.composition import (
+    find_expressions,
+    find_telling,
+    is_telling,
+    parse_composition,
+)
 from matie.chemistry.elements import ELEMENT_NAMES, ELEMENTS
 from matie.chemistry.formula import parse_formula
 from matie.text.fold import fold
@@ -155,3 +160,14 @@ def test_element_names_agree_with_periodictable():
 @given(st.text())
 def test_folding_keeps_offsets(text):
     assert len(fold(text)) == len(text)
+
+
+@given(
+    st.lists(
+        st.sampled_from([*COMPOUNDS, *"Ge Se O ( ) - / . x 0 1 2 20 80 0.5 % ±".split(), " "]),  # noqa: SIM905
+        max_size=8,
+    )
+)
+def test_the_quick_search_misses_no_telling_expression(pieces):
+    text = "".join(pieces)
+    assert find_telling(text) == [*filter(is_telling, find_expressions(text))]

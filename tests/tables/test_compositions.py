@@ -314,3 +314,26 @@ def test_any_table_gives_positive_amounts_and_true_sources(extract, rows):
         "//".join(map("|".join, rows)), caption="Composition of xK2O-(100-x)SiO2 (mol%)"
     )
     assert all(amount > 0 for record in found for amount in record.constituents.values())
+
+
+@pytest.mark.parametrize(
+    ("cells", "runs"),
+    [
+        ([], False),
+        ([["Sample", "H (GPa)"], ["G1", "5.1"], ["G2", "5.4"]], False),
+        ([["Glass", "SiO2", "CaO"], ["G1", "70", "30"]], True),
+    ],
+    ids=["no-table", "only-properties", "compositions"],
+)
+def test_extract_runs_a_network_only_where_it_can_matter(cells, runs):
+    model = load_archive("pretrained:tables").model
+    paper = Paper(model.document_from_json({"cells": cells}, "paper"))
+    run, calls = model.run, []
+    model.run = lambda inputs: calls.append(inputs) or run(inputs)
+
+    (extracted,) = model.extract([paper])
+
+    assert bool(calls) == runs
+    (predicted,) = model.predict([paper])
+    assert extracted.compositions == predicted.compositions
+    assert extracted.properties == predicted.properties

@@ -77,6 +77,10 @@ class Discomat(TableModel, NeuralModel):
             raise ConfigError(f"model.partner: {name} does not hold the other DiSCoMaT network.")
         return {self.stage: self, partner.stage: partner}
 
+    def prepare(self) -> None:
+        super().prepare()
+        assert self._stages
+
     def structure(self, table: Table, grid: Grid) -> Structure:
         seen: list[tuple[CellEncoder, Windows]] = []
 

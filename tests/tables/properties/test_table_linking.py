@@ -162,3 +162,9 @@ def test_by_the_only_material_of_the_paper(paper):
     assert paper.links() == [0, 0, None]
     treatments = [record.conditions.get("treatment") for record in paper.extract()]
     assert treatments == ["Hot-rolled", "Annealed", None]
+
+
+def test_in_many_blocks_side_by_side(paper):
+    paper.table("|".join(["Sample|Tg (K)"] * 40), "|".join(f"G{i}|{700 + i}" for i in range(40)))
+
+    assert [record.material for record in paper.extract()] == [f"G{i}" for i in range(40)]

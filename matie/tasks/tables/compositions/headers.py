@@ -13,12 +13,13 @@ OTHERS = "Others"
 LIMIT = re.compile(r"(?<=[A-Za-z\d]) ?\(?(max|min)\b\.?\)?")
 LOSS = re.compile(r"L\.? ?O\.? ?I\b|(?:loss on )?ign(?:ition|\.)|ig\.? ?loss", re.I)
 _QUALIFIERS = re.compile(
+    r"(?=[%(*†±+\[μ]|(?<![a-z])[a-z][a-z/ %]|100|per|at\.)(?:"  # This only makes it quick.
     rf"{wording.BASIS.pattern}|{wording.DETERMINATION.pattern}|{wording.OTHER_MEASURE.pattern}"
     rf"|{wording.PARTS_PER_MILLION.pattern}|(?:±|\+-) ?[\d.]+|\[\d[\d, -]*\]|[%*†]"
     r"|\b(?:contents?|conc(?:entrations?)?|amounts?|additions?|added|doping|dopant|doped|fraction"
     r"|percent(?:age)?|compositions?|values?|levels?|glass(?:es)?|samples?|alloys?|mol|mole|molar"
     r"|assumed|metal|equiv(?:alent)?|of|by|the|with|total|tot|ions?|admixture|excess"
-    r"|100(?= ?wt))\b|(?-i:\bin\b)",
+    r"|100(?= ?wt))\b|(?-i:\bin\b))",
     re.I,
 )
 _EMPTY_BRACKETS = re.compile(r"[(\[][ .,/]*[)\]]")
@@ -51,9 +52,10 @@ def read_label(core: str, *, is_amount: bool) -> tuple[str | None, str | None]:
     """
     if name := constituent_name(core) or constituent_name(core.rstrip(")]")) or _described(core):
         return None, name
-    options = [constituent_name(option) for option in _OR.split(core)]
-    if len(options) > 1 and all(options) and (is_amount or " or " in core):
-        return None, "/".join(filter(None, options))
+    if is_amount or " or " in core:
+        options = [constituent_name(option) for option in _OR.split(core)]
+        if len(options) > 1 and all(options):
+            return None, "/".join(filter(None, options))
     if not (match := _VARIABLE.search(core)):
         return None, None
     rest = (core[: match.start()] + core[match.end() :]).strip(" ()[],:=")

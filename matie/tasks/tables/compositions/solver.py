@@ -23,29 +23,26 @@ def solve(
     if len(unknown) > len(targets):
         return None
 
-    def misses(point: np.ndarray) -> np.ndarray:
-        values = {**known, **dict(zip(unknown, point.tolist(), strict=True))}
-        found = evaluate(template.meaning.shares, values, symbols, negative=True) or {}
+    def misses(point: Mapping[str, float]) -> list[float]:
+        found = evaluate(template.meaning.shares, {**known, **point}, symbols, negative=True) or {}
         # What is added to a whole, as in "+ xEr2O3", is given in excess of it.
         total = template.whole or sum(found.values()) or 1
-        return np.array([100 * found.get(name, 0) / total - x for name, x in targets.items()])
+        return [100 * found.get(name, 0) / total - x for name, x in targets.items()]
 
-    point = np.full(len(unknown), 0.05)
+    point = dict.fromkeys(unknown, 0.05)
+    now = misses(point)
     for _ in range(_STEPS if unknown else 0):
-        now = misses(point)
-        if np.abs(now).max() < 1e-7:
+        if max(map(abs, now)) < 1e-7:
             break
-        slopes = np.stack([(misses(point + 1e-5 * e) - now) / 1e-5 for e in np.eye(len(point))], 1)
-        step, _, _, singular_values = np.linalg.lstsq(slopes, now, rcond=None)
+        moved = np.array([misses(point | {name: x + 1e-5}) for name, x in point.items()])
+        step, _, _, singular_values = np.linalg.lstsq(((moved - now) / 1e-5).T, now, rcond=None)
         if singular_values[-1] <= 1e-6:
             return None
-        point = point - step
-    if targets and np.abs(misses(point)).max() > 0.06:
+        point = {name: point[name] - by for name, by in zip(unknown, step.tolist(), strict=True)}
+        now = misses(point)
+    if max(map(abs, now), default=0) > 0.06:
         return None
-    return {
-        **known,
-        **{name: round(float(x), 9) + 0.0 for name, x in zip(unknown, point, strict=True)},
-    }
+    return {**known, **{name: round(x, 9) + 0.0 for name, x in point.items()}}
 
 
 def constituent_for(name: str, names: Sequence[str]) -> str | None:

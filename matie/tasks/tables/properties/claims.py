@@ -88,7 +88,7 @@ def _by_definition(
     for level, label, own in _labels(headings):
         if own is None and not captioned:
             continue
-        symbol = squeeze(next(symbol_parts(label)))
+        symbol = squeeze(symbol_parts(label)[0])
         if not 0 < len(symbol) <= 6 or not symbol[0].isalpha() or is_derived(label):
             continue
         if own and not glossary.vocabulary.is_of_use(own):

@@ -25,6 +25,12 @@ _OTHER = re.compile(
     r"|critical|this|its|higher|lower|first|second|dilatometric|transformation) )[A-Za-z']+ "
     r"(?:temperature|energy|exponent|parameter|modulus|number|constant|order|factor)[ ,]{0,2}\(?$"
 )
+_NO_RATE = "(?! ?/| ?min|[-−⁻])"
+_SCALES = {
+    "°C": re.compile(f"(?:° ?C|º ?C|deg ?C|℃){_NO_RATE}"),
+    "K": re.compile(rf"K\b{_NO_RATE}"),
+}
+_IN_USE = re.compile(r"(?:\d\d|[(/])$")
 
 
 class Gloss(NamedTuple):
@@ -136,15 +142,32 @@ class Glossary:
 
         That is the scale with which the text repeats these numbers, or the only one in use.
         """
-        scales = {"°C": r" ?(?:(?:°|º|deg) ?C|℃)", "K": r" ?K\b"}
-        repeated = rf"(?<![\d.])(?:{'|'.join(map(re.escape, numbers[:20]))})"
-        for before in (repeated, r"(?:\d\d|[(/])"):
-            used = [
-                unit
-                for name, scale in scales.items()
-                if re.search(rf"{before}{scale}(?! ?/| ?min|[-−⁻])", self._text)
-                and (unit := parse_unit(name))
-            ]
-            if used:
-                return used if len(used) == 1 else []
-        return []
+        printed = tuple(numbers[:20])
+        used = [
+            scale
+            for scale, leads in self._before_scales.items()
+            if any(_ends_in_number(lead, printed) for lead in leads if lead.endswith(printed))
+        ] or [
+            scale
+            for scale, leads in self._before_scales.items()
+            if any(_IN_USE.search(lead[-2:]) for lead in leads)
+        ]
+        return [unit] if len(used) == 1 and (unit := parse_unit(used[0])) else []
+
+    @cached_property
+    def _before_scales(self) -> dict[str, set[str]]:
+        """For each temperature scale, what stands before its uses."""
+        text = self._text
+        return {
+            scale: {
+                text[max(use.start() - 60, 0) : use.start()].removesuffix(" ")
+                for use in pattern.finditer(text)
+            }
+            for scale, pattern in _SCALES.items()
+        }
+
+
+def _ends_in_number(text: str, numbers: Sequence[str]) -> bool:
+    """Whether `text` ends in one of `numbers`, and not in a longer one."""
+    rests = (text.removesuffix(number) for number in numbers if text.endswith(number))
+    return any(not rest[-1:].isdecimal() and rest[-1:] != "." for rest in rests)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from matie.chemistry.quantities import parse_exponent
@@ -19,6 +19,19 @@ _CASELESS = {
 }
 #: Most cells that are read as headings are a sample's name or a formula.
 _WORD = re.compile(r"(?!.*(?:10|RT|K$|nm$|deg|Pa$|eV$|[Ll][ogn]{1,2}))[A-Za-z][A-Za-z\d]*")
+_CITATION = re.compile(r"\[(?:Refs?\.? ?)?\d{1,3}(?: ?[,-] ?\d{1,3})*\]|[*†‡§]+$")
+_ERROR = re.compile(r"(?:±|\+/?-) ?(?:\((?=[\d.]+ ?[^\d()]*\)))?(\d*\.?\d+)( ?%)?")
+_POWER = re.compile(
+    rf"(?P<times>[×*·]|(?<![a-z]{{2}})[xX])? ?(?<![\d.])10(?P<exponent>{EXPONENT})"
+    r"(?: ?[×*·](?! ?10))?|(?<![A-Za-z\d])1?[eE](?P<e>-\d\d?)(?![\d.])"
+)
+_LOGARITHM = re.compile(r"(?<![A-Za-z])(- ?)?(?:[Ll]og ?(?:10)?|lg|([Ll]n))(?![a-r])")
+_BRACKET = re.compile(r"[(\[]((?:[^()\[\]]|[(\[][^()\[\]]*[)\]])*)[)\]]")
+_RECIPROCAL = re.compile(r" ?(?:\^?\(?- ?1\)?|⁻¹)")
+_REMARKS = re.compile(r"(?: \([^()]*\))+$")
+_HOLLOW = re.compile(r"[(\[][ ,;]*[)\]]")
+_CUT = re.compile(r" in |[,;] ?|(?=/)|(?<=[/)])| |(?<=[a-z]{4})(?=eV|[GM]Pa|degC|°C)")
+_PADDING = re.compile(r"^in |(?<=[(/]) | (?=[)/])|(?<=- )(?=\d)")
 
 
 class Heading(NamedTuple):
@@ -50,34 +63,17 @@ class Heading(NamedTuple):
         return next(marked, self.label)
 
 
-class _Patterns:
-    def __init__(self) -> None:
-        self.citation = re.compile(r"\[(?:Refs?\.? ?)?\d{1,3}(?: ?[,-] ?\d{1,3})*\]|[*†‡§]+$")
-        self.error = re.compile(r"(?:±|\+/?-) ?(?:\((?=[\d.]+ ?[^\d()]*\)))?(\d*\.?\d+)( ?%)?")
-        self.power = re.compile(
-            rf"(?P<times>[×*·]|(?<![a-z]{{2}})[xX])? ?(?<![\d.])10(?P<exponent>{EXPONENT})"
-            r"(?: ?[×*·](?! ?10))?|(?<![A-Za-z\d])1?[eE](?P<e>-\d\d?)(?![\d.])"
-        )
-        self.logarithm = re.compile(r"(?<![A-Za-z])(- ?)?(?:[Ll]og ?(?:10)?|lg|([Ll]n))(?![a-r])")
-        self.bracket = re.compile(r"[(\[]((?:[^()\[\]]|[(\[][^()\[\]]*[)\]])*)[)\]]")
-        self.hollow = re.compile(r"[(\[][ ,;]*[)\]]")
-        self.cut = re.compile(r" in |[,;] ?|(?=/)|(?<=[/)])| |(?<=[a-z]{4})(?=eV|[GM]Pa|degC|°C)")
-
-
-_patterns = cache(_Patterns)
-
-
 def _blank(text: str, start: int, end: int) -> str:
     return f"{text[:start]} {text[end:]}"
 
 
 def _tidy(text: str) -> str:
-    return " ".join(_patterns().hollow.sub(" ", text).split()).strip(" ,;:")
+    return " ".join(_HOLLOW.sub(" ", text).split()).strip(" ,;:")
 
 
 def _multiplier(text: str) -> re.Match[str] | None:
     """The power of ten in a heading. Without "×" or a sign, "1064 nm" and "105" are numbers."""
-    for match in _patterns().power.finditer(text):
+    for match in _POWER.finditer(text) if "10" in text or "-" in text else ():
         exponent = match["e"] or match["exponent"]
         if match["times"] or not exponent.strip().isdecimal():
             return match
@@ -90,19 +86,19 @@ def _multiplier(text: str) -> re.Match[str] | None:
     return None
 
 
+@lru_cache(maxsize=8192)
 def _unit_in(text: str) -> Unit | None:
-    text = re.sub(r"^in |(?<=[(/]) | (?=[)/])|(?<=- )(?=\d)", "", text.strip(" ,;"))
+    text = _PADDING.sub("", text.strip(" ,;"))
     if text.isupper() or text.islower():
         text = _CASELESS.get(text.lower(), text)
     return parse_unit(text.replace("[", "(").replace("]", ")")) if text not in ("", "l") else None
 
 
 def _splits(text: str) -> tuple[list[tuple[str, Unit]], Unit | None]:
-    patterns = _patterns()
     splits, marked = [], []
-    for match in patterns.bracket.finditer(text):
-        outer = re.match(r" ?(?:\^?\(?- ?1\)?|⁻¹)", text[match.end() :])
-        end = match.end() + (outer.end() if outer else 0)
+    for match in _BRACKET.finditer(text):
+        outer = _RECIPROCAL.match(text, match.end())
+        end = (outer or match).end()
         parts = [text[match.start() : end]] if outer else [match[1], *match[1].split(",")]
         if unit := next(filter(None, map(_unit_in, parts)), None):
             splits.append((_tidy(_blank(text, match.start(), end)), unit))
@@ -111,9 +107,9 @@ def _splits(text: str) -> tuple[list[tuple[str, Unit]], Unit | None]:
             splits.append((_tidy(f"{text[: match.start()]} ({' '.join(words[:-1])})"), last))
     if text != "Mg" and not text.startswith("T") and (unit := _unit_in(text)):
         splits.append(("", unit))
-    bare = re.sub(r"(?: \([^()]*\))+$", "", text)
+    bare = _REMARKS.sub("", text)
     for body in dict.fromkeys((text, bare)):
-        for cut in patterns.cut.finditer(body, 1):
+        for cut in _CUT.finditer(body, 1):
             tail = body[cut.end() :]
             if tail[:1] not in "([" and (unit := _unit_in(tail)):
                 label = body[: cut.start()]
@@ -139,10 +135,9 @@ def read_heading(cell: str) -> Heading:
         return Heading()
     if _WORD.fullmatch(cell) and parse_unit(cell) is None:
         return Heading(cell)
-    patterns = _patterns()
-    text = patterns.citation.sub(" ", cell.translate(LEVELLED))
+    text = _CITATION.sub(" ", cell.translate(LEVELLED))
     error, relative = None, False
-    if match := patterns.error.search(text):
+    if match := _ERROR.search(text):
         error, relative = float(match[1]) / (100 if match[2] else 1), bool(match[2])
         # In "± 4 × 10⁻⁴" the power is the error's own, unless a unit shares it with the values.
         own = _multiplier(rest := text[match.end() :])
@@ -158,11 +153,11 @@ def read_heading(cell: str) -> Heading:
         scales_symbol = not enclosed and not before.rstrip().endswith(("/", ","))
         text = f"{before} {after}"
     base = None
-    if match := patterns.logarithm.search(text):
+    if match := _LOGARITHM.search(text):
         base = math.e if match[2] else 10.0
         base = 1 / base if match[1] else base
         rest = text[match.end() :].strip()
-        inner = patterns.bracket.match(rest)
+        inner = _BRACKET.match(rest)
         text = text[: match.start()] + (f"{inner[1]} {rest[inner.end() :]}" if inner else rest)
     conditions, text = stated_conditions(text)
     text = _tidy(text)

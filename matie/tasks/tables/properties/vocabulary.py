@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -29,6 +28,8 @@ _ARITHMETIC = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _WORD_END = re.compile(" |-[a-z]")
+_PART_END = re.compile(r"[(\[,;:^]")
+_LEADING_WORDS = re.compile(r"(?:(?:[A-Za-z][a-z]{3,}\.?|DSC|DTA|DMA|of|the) )+")
 _NOT_SYMBOL = str.maketrans("", "", " _{}$*")
 #: With its unit, each of these is the same property whatever its subscript; r is a folded ρ.
 _TAKE_ANY_SUBSCRIPT = ("ρ", "α", "r")
@@ -76,6 +77,7 @@ class Vocabulary:
             for strength, symbols in kinds.items():
                 for symbol in symbols:
                     self._symbols[squeeze(symbol)].append((found, strength))
+        self._any_stem = re.compile("|".join(map(re.escape, self._stems)))
         self.mentions = lru_cache(maxsize=4096)(self._mentions)
         self.is_of_use = lru_cache(maxsize=1024)(self._is_of_use)
         self.symbols = lru_cache(maxsize=4096)(self._listed_symbols)
@@ -83,6 +85,8 @@ class Vocabulary:
     def _mentions(self, text: str) -> list[Mention]:
         """The names in a short text, in order. A longer name hides those inside it."""
         lowered = text.lower()
+        if not self._any_stem.search(lowered):
+            return []
         likely = {
             n: p for stem, own in self._stems.items() if stem in lowered for n, p in own.items()
         }
@@ -117,11 +121,11 @@ class Vocabulary:
         """The properties whose symbol `label` is, with that symbol. The longest symbol wins."""
         for part in symbol_parts(label):
             squeezed = squeeze(part)
-            word_ends = {len(squeeze(part[: cut.start()])) for cut in _WORD_END.finditer(part)}
             for end in range(min(len(squeezed), 12), 0, -1):
                 symbol, rest = squeezed[:end], squeezed[end:]
                 if symbol not in self._symbols:
                     continue
+                word_ends = (len(squeeze(part[: cut.start()])) for cut in _WORD_END.finditer(part))
                 remark = end in word_ends and (end > 1 or symbol in _TAKE_ANY_SUBSCRIPT)
                 remark = remark or (symbol in _TAKE_ANY_SUBSCRIPT[:2] and rest.isalpha())
                 # With a one-letter symbol, an index makes another quantity: n2, E1.
@@ -131,15 +135,16 @@ class Vocabulary:
         return []
 
 
-def symbol_parts(label: str) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def symbol_parts(label: str) -> tuple[str, ...]:
     """The stretches of a label that may be a symbol: "Onset, Tx (DSC)" has "Onset" and "Tx"."""
-    first, *rest = (part.strip() for part in re.split(r"[(\[,;:^]", label))
-    yield first
-    if words := re.match(r"(?:(?:[A-Za-z][a-z]{3,}\.?|DSC|DTA|DMA|of|the) )+", first + " "):
-        for part in [first[words.end() :], *rest[:1]]:
-            # "Measured E" is a modulus, but "Series E" is not.
-            if len(squeeze(part.rstrip(")]"))) > 1 or words[0].endswith(("ed ", "al ")):
-                yield part.rstrip(")]")
+    first, *rest = map(str.strip, _PART_END.split(label, 2))
+    if not (words := _LEADING_WORDS.match(first + " ")):
+        return (first,)
+    parts = (part.rstrip(")]") for part in [first[words.end() :], *rest[:1]])
+    # "Measured E" is a modulus, but "Series E" is not.
+    is_qualified = words[0].endswith(("ed ", "al "))
+    return first, *(part for part in parts if is_qualified or len(squeeze(part)) > 1)
 
 
 def touches(found: Property, lowered: str) -> bool:
