@@ -34,7 +34,8 @@ _RUN = re.compile(
 )
 #: A run whose only capitals are one short formula with whole subscripts: "1473 K", "TiO2 [4]. ".
 _LONE_FORMULA = re.compile(
-    r"[^A-Zxyzδ]*+(?!.*[OF].*[OF])(?:[A-Z][a-w]?[1-9]?){1,8}+(?![ )\]}]*[./±+]?-? ?\d)[^A-Zxyzδ]*+"
+    r"[^A-Zxyzδ]*+(?!.*(?:[OF].*[OF]|[OFI]\d[A-Z]))"  # These may have lost a separator.
+    r"(?:[A-Z][a-w]?[1-9]?){1,8}+(?![ )\]}]*[./±+]?-? ?\d)[^A-Zxyzδ]*+"
 )
 _TWO_SYMBOLS = re.compile(r"[A-Z].*[A-Z]|[\d%xyz] ?[A-Z]")
 _START = re.compile(r"(?<![\w.])(?:[\w(\[{]|\.\d)|(?<=\.)[A-Z(]")

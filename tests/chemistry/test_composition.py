@@ -1,6 +1,6 @@
 import periodictable
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from matie.chemistry.composition import (
@@ -168,6 +168,8 @@ def test_folding_keeps_offsets(text):
         max_size=8,
     )
 )
+@example(["95AgI5PbCl2"])
+@example(["Na2OSiO2"])
 def test_the_quick_search_misses_no_telling_expression(pieces):
     text = "".join(pieces)
     assert find_telling(text) == [*filter(is_telling, find_expressions(text))]
