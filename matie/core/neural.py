@@ -32,6 +32,9 @@ class OnnxRunner:
         outputs = session.run(given, {name: inputs[name] for name in taken})
         return dict(zip(given, outputs, strict=True))
 
+    def start(self) -> None:
+        _ = self._started
+
     @cached_property
     def _started(self) -> tuple[Any, list[str], list[str]]:
         """The session, and the names of its inputs and outputs."""
@@ -82,6 +85,10 @@ class NeuralModel(Model):
         self, training: Sequence[Instance[Any]], validation: Sequence[Instance[Any]]
     ) -> None:
         """Fits whatever follows the network. Called before each validation and before saving."""
+
+    def prepare(self) -> None:
+        if isinstance(self.run, OnnxRunner):
+            self.run.start()
 
     def save(self) -> Files:
         if not isinstance(self.run, OnnxRunner):
