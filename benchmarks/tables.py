@@ -26,7 +26,7 @@ def read(split, **options):
 
 def timed(model, documents):
     wall, cpu = time.perf_counter(), time.process_time()
-    model.predict([Paper(document) for document in documents])
+    model.extract([Paper(document) for document in documents])
     return time.perf_counter() - wall, time.process_time() - cpu
 
 

@@ -29,8 +29,8 @@ _LEVELLED = (
     | {"\u00b5": "μ", "\u2126": "Ω", "\u212a": "K", "\u212b": "Å", "∕": "/", "⁄": "/", "％": "%"}
     | {"＜": "<", "＞": ">", "✕": "×", "⨯": "×", "∗": "*"}
 )
-#: Each maps one character to one, so that offsets survive. The function is the quicker.
-LEVELLED, level = str.maketrans(_LEVELLED), respeller(_LEVELLED)
+#: It maps one character to one, so that offsets survive.
+level = respeller(_LEVELLED)
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 
 

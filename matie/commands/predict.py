@@ -11,7 +11,7 @@ from matie.config import ConfigError
 from matie.core import Archive, Model, Paper, load_archive
 from matie.core.dataset_reader import parse_json_lines
 from matie.ingest import read_inputs
-from matie.schema import Document
+from matie.schema import Document, Records
 
 #: A document, and why it could not be read if so. Such a document is empty.
 Input = tuple[Document, str | None]
@@ -20,9 +20,12 @@ Input = tuple[Document, str | None]
 def run(args: argparse.Namespace) -> int:
     archive = load_archive(args.archive, args.overrides)
     inputs, failed = _inputs(archive, args), False
+    # Where only records are printed, `extract` gives the same and may do less.
+    only_records = Records.model_fields.keys() >= set(archive.model.outputs)
+    predict = archive.model.extract if only_records else archive.model.predict
     with output_file(args.output_file, args.archive, args.input) as out:
         while batch := list(islice(inputs, args.batch_size)):
-            predictions = archive.model.predict([Paper(document) for document, _ in batch])
+            predictions = predict([Paper(document) for document, _ in batch])
             for (document, error), prediction in zip(batch, predictions, strict=True):
                 leading = {"document": document.path}
                 if error:

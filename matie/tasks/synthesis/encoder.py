@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from matie.config import ConfigError, Registrable
+from matie.config import Registrable
 from matie.core import Files
 from matie.core.neural import Arrays
+from matie.core.tokenizer import ArchivedTokenizer
 from matie.tasks.synthesis.words import FEATURES, feature, read_word, sentence_features
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class WordEncoder(Registrable):
         # Room is left for two special tokens and four entity markers.
         self._budget = max_length - 6
         self._word_pieces = min(max_word_pieces, self._budget // 4)
-        self._serialised: bytes | None = None
+        self._tokenizer = ArchivedTokenizer(model_name)
         self._pieces = lru_cache(maxsize=1 << 16)(self._split)
 
     def tokens(self, forms: Sequence[str]) -> list[Token]:
@@ -115,37 +116,22 @@ class WordEncoder(Registrable):
         )
 
     def save(self) -> Files:
-        return {"tokenizer.json": self._serialised or self._tokenizer.to_str().encode()}
+        return self._tokenizer.save()
 
     def load(self, files: Files) -> None:
-        self._serialised = files["tokenizer.json"]
+        self._tokenizer.load(files)
 
     def _split(self, word: str) -> tuple[int, ...]:
         """A very long word keeps its first pieces and its last."""
         text = " " + word[:200].encode(errors="replace").decode()
-        ids = self._tokenizer.encode(text, add_special_tokens=False).ids or self._pieces("?")
+        ids = self._tokenizer.backend.encode(text, add_special_tokens=False).ids or self._pieces(
+            "?"
+        )
         return tuple(
             ids if len(ids) <= self._word_pieces else [*ids[: self._word_pieces - 1], ids[-1]]
         )
 
     @cached_property
     def _specials(self) -> tuple[int, int]:
-        ids = self._tokenizer.encode("?").ids
+        ids = self._tokenizer.backend.encode("?").ids
         return ids[0], ids[-1]
-
-    @cached_property
-    def _tokenizer(self) -> Any:
-        if self._serialised:
-            from tokenizers import Tokenizer
-
-            tokenizer = Tokenizer.from_buffer(self._serialised)
-        else:
-            from transformers import AutoTokenizer
-
-            try:
-                tokenizer = AutoTokenizer.from_pretrained(self._name).backend_tokenizer
-            except OSError as error:
-                raise ConfigError(f"model.encoder.model_name: {error}") from None
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        return tokenizer

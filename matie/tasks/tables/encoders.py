@@ -8,14 +8,15 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, PositiveInt
 
 from matie.chemistry.composition_meaning import placeholders_in
 from matie.chemistry.elements import ELEMENTS
-from matie.config import ConfigError, Registrable
+from matie.config import Registrable
 from matie.core import Files
+from matie.core.tokenizer import ArchivedTokenizer
 from matie.tasks.tables.compositions import wording
 from matie.tasks.tables.compositions.assignments import SUBSCRIPT
 from matie.tasks.tables.compositions.cells import Reading, read_cell
@@ -146,19 +147,12 @@ class PretrainedTransformer(CellEncoder):
     ) -> None:
         self._name = model_name
         self._lengths = max_length, max_caption_length
-        self._tokenizer: Any = None
+        self._tokenizer = ArchivedTokenizer(model_name)
 
     def tokenize(self, texts: Sequence[str], *, caption: bool) -> list[Sequence[int]]:
-        if self._tokenizer is None:
-            from transformers import AutoTokenizer
-
-            try:
-                self._tokenizer = AutoTokenizer.from_pretrained(self._name).backend_tokenizer
-            except OSError as error:
-                raise ConfigError(f"model.encoder.model_name: {error}") from None
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(self._lengths[caption])
-        return [encoding.ids or [0] for encoding in self._tokenizer.encode_batch(list(texts))]
+        backend = self._tokenizer.backend
+        backend.enable_truncation(self._lengths[caption])
+        return [encoding.ids or [0] for encoding in backend.encode_batch(list(texts))]
 
     def module(self) -> "TextEncoder":
         from matie.modules.text_encoders import TransformerEncoder
@@ -166,9 +160,7 @@ class PretrainedTransformer(CellEncoder):
         return TransformerEncoder(model_name=self._name)
 
     def save(self) -> Files:
-        return {"tokenizer.json": self._tokenizer.to_str().encode()}
+        return self._tokenizer.save()
 
     def load(self, files: Files) -> None:
-        from tokenizers import Tokenizer
-
-        self._tokenizer = Tokenizer.from_buffer(files["tokenizer.json"])
+        self._tokenizer.load(files)

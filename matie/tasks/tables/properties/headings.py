@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from matie.chemistry.quantities import parse_exponent
 from matie.chemistry.quantity_patterns import EXPONENT
-from matie.chemistry.units import LEVELLED, Unit, match_unit, parse_unit
+from matie.chemistry.units import Unit, level, match_unit, parse_unit
 from matie.tasks.tables.properties.conditions import Conditions, stated_conditions
 
 MAX_HEADING_LENGTH = 160
@@ -135,7 +135,7 @@ def read_heading(cell: str) -> Heading:
         return Heading()
     if _WORD.fullmatch(cell) and parse_unit(cell) is None:
         return Heading(cell)
-    text = _CITATION.sub(" ", cell.translate(LEVELLED))
+    text = _CITATION.sub(" ", level(cell))
     error, relative = None, False
     if match := _ERROR.search(text):
         error, relative = float(match[1]) / (100 if match[2] else 1), bool(match[2])

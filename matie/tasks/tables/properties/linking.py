@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from matie.chemistry.units import LEVELLED
+from matie.chemistry.units import level
 from matie.schema import Cell, CellSource, CompositionRecord, Document, Table, TextSource
 from matie.tasks.tables.properties.conditions import TREATMENT
 from matie.tasks.tables.properties.headings import read_heading
@@ -66,7 +66,7 @@ class _Line:
 @lru_cache(maxsize=4096)
 def _key(name: str) -> str:
     """A sample's name without "Glass", spaces or hyphens, except those between digits."""
-    name = _AFFIX.sub("", name.translate(LEVELLED))
+    name = _AFFIX.sub("", level(name))
     return re.sub(r"[\s_]|(?<!\d)-|-(?!\d)", "", name)
 
 
