@@ -1,6 +1,14 @@
-// The most accurate config that a CPU trains in minutes. Train synthesis_mspt first.
-(import 'synthesis.libsonnet') + {
-  random_seed: 1,
-  pytorch_seed: 1,
-  trainer+: { initial_weights: 'runs/synthesis_mspt' },
+// The most accurate config: the shipped model and its three teachers decide together.
+(import 'synthesis.libsonnet').data {
+  dataset_reader: 'webanno_tsv',
+  model: {
+    type: 'synthesis_ensemble',
+    members: [
+      'pretrained:synthesis',
+      'runs/synthesis_roberta',
+      'runs/synthesis_bert',
+      'runs/synthesis_minilm',
+    ],
+  },
+  trainer: { type: 'fit' },
 }

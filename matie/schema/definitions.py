@@ -7,7 +7,7 @@ class PropertyDefinition(Frozen):
     """`range` holds the plausible values in `unit`, the canonical unit (None: dimensionless).
 
     `names` match in any case and `symbols` as written. The later fields are optional evidence for
-    ambiguous symbols; `docs/properties.md` describes each.
+    ambiguous symbols; `docs/adding-a-property.md` describes each.
     """
 
     name: str

@@ -120,7 +120,8 @@ def test_extraction_imports_no_training_library():
 def test_neighbours_sway_a_sentence(model):
     text, making, measuring = "This was repeated.", "It was fired.", "Spectra were recorded."
     lines = [{"text": text, "before": x, "after": x} for x in (measuring, "", making)]
-    odds = [model._read_line(model.document_from_json(line, ""))[0].graph.odds for line in lines]
+    papers = [Paper(model.document_from_json(line, "")) for line in lines]
+    odds = [statement.graph.odds for (statement,) in model.reader().statements(papers)]
     assert odds[0] + 1 < odds[1] < odds[2] - 0.5
     with pytest.raises(ValueError, match="before"):
         model.document_from_json({"text": text, "before": 3}, "")

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from matie.config import ConfigError
-from matie.core import DatasetReader, load_archive
-from matie.tasks.synthesis import coding
+from matie.core import DatasetReader, Model, Paper, load_archive
+from matie.tasks.synthesis import coding, teaching
 from matie.tasks.synthesis.base import Example
-from matie.tasks.synthesis.graph import Graph, Lesson
-from matie.tasks.synthesis.teaching import Committee
+from matie.tasks.synthesis.ensemble import Committee
+from matie.tasks.synthesis.graph import Graph, Lesson, Sentence
 
 DATA = Path(__file__).parents[2] / "test_fixtures" / "synthesis" / "recipe.json"
 TAUGHT = {"type": "synthesis_teachers", "reader": "pcmsp", "teachers": ["pretrained:synthesis"]}
@@ -30,17 +30,31 @@ def test_variants_are_new_sentences_of_known_words_and_follow_their_seed():
 
 def test_a_committee_of_twins_believes_what_one_does():
     text = "The powder was fired at 900 °C in a tube furnace."
-    lesson = Committee(["pretrained:synthesis"] * 2).lesson(text)
-    alone = load_archive("pretrained:synthesis").model.read(text)
+    model = load_archive("pretrained:synthesis").model
+    lesson, alone = teaching.lesson_of(Committee([model] * 2), text), model.read(text)
     assert (lesson.spans, lesson.links) == (alone.spans, alone.links)
     assert set(lesson.chances) > {*lesson.spans, *lesson.links}
     assert lesson.chances["Operation", 15, 20] > 0.8
 
 
+@pytest.mark.parametrize("given", [False, True])
+def test_an_ensemble_of_twins_predicts_as_one_and_stands_alone(given):
+    params = {"type": "synthesis_ensemble", "members": ["pretrained:synthesis"] * 2}
+    fitted, loaded = Model.from_params(params), Model.from_params(params)
+    fitted.fit([])
+    loaded.load(fitted.save())
+    model = load_archive("pretrained:synthesis").model
+    loaded.label = model.label
+    data = DatasetReader.from_params({"type": "pcmsp", "given_entities": given}).read(DATA)
+    long = Sentence.of("It was " + "ground, washed and dried, " * 80 + "and fired.", "")
+    papers = [Paper(document) for document in (*(i.document for i in data), long)]
+    assert loaded.predict(papers) == model.predict(papers)
+
+
 def test_labels_come_back_from_the_cache(tmp_path, monkeypatch):
     reader = DatasetReader.from_params(TAUGHT | {"cache": str(tmp_path), "keep_class": True})
     first = reader.read(DATA)
-    monkeypatch.delattr(Committee, "lesson")
+    monkeypatch.delattr(teaching, "lesson_of")
     assert reader.read(DATA) == first
     gold = DatasetReader.from_params("pcmsp").read(DATA)
     assert [i.gold.relevant for i in first] == [i.gold.relevant for i in gold]

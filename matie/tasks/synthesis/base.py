@@ -93,10 +93,7 @@ class SentenceModel(NeuralModel):
             links |= {link[1:]: link for link in found.links}
             odds.append(found.odds)
         graph = Graph.of(known.spans or spans, links.values(), max(odds, default=-math.inf))
-        if given is None:
-            return graph.moved({span: words.characters(span) for span in spans})
-        linked = graph.moved({words.covering(span): span for span in given})
-        return Graph.of(given, linked.links, graph.odds)
+        return words.in_characters(graph, given)
 
     def predict(self, papers: Sequence[Paper]) -> Sequence[Records]:
         return [Prediction.of(read_document(paper.document, self.read)) for paper in papers]

@@ -37,7 +37,8 @@ class WordEncoder(Registrable):
     `layers` keeps the lowest layers only, and `feed_forward` that many of the strongest units in
     each one's feed-forward block. With `chemistry`, words carry features of case, shape, formulas
     and units, and the encoder reads stand-ins for formulas and numbers, which it would cut into
-    many meaningless pieces. `recurrent_size` adds a BiLSTM.
+    many meaningless pieces. `recurrent_size` adds a BiLSTM. `dropout` applies to word vectors, and
+    is the most that the encoder uses within.
     """
 
     def __init__(

@@ -9,53 +9,33 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from matie.config import ConfigError
 from matie.core import DatasetReader, Instance, load_archive
 from matie.core.files import replacing
-from matie.tasks.synthesis.beliefs import Beliefs
+from matie.tasks.synthesis.ensemble import Committee
 from matie.tasks.synthesis.graph import Chances, Graph, Lesson, Span
-from matie.tasks.synthesis.joint import JointModel
 from matie.tasks.synthesis.words import Words
 
 #: Smaller probabilities count as zero.
 _LEAST = 0.01
 
 
-class Committee:
-    """Models with the same labels. The first one's thresholds decide the graph."""
-
-    def __init__(self, archives: Sequence[str]) -> None:
-        loaded = [load_archive(name).model for name in archives]
-        self._models = [model for model in loaded if isinstance(model, JointModel)]
-        labels = {(*m.types, *m.relations, m.max_span_width) for m in self._models}
-        if len(labels) != 1 or len(self._models) < len(loaded):
-            raise ConfigError(
-                "teachers: name archives of synthesis_graph models with the same types, "
-                "relations and max_span_width."
-            )
-        self.label = " ".join(model.label for model in loaded)
-
-    def lesson(self, text: str) -> Lesson | None:
-        """None if the sentence does not fit in one window of each teacher."""
-        words, first = Words.of(text), self._models[0]
-        inputs = [(model, model.encoder.tokens(words.forms)) for model in self._models]
-        if any(len(list(model.encoder.windows(tokens))) != 1 for model, tokens in inputs):
-            return None
-        beliefs = Beliefs.mean([model.beliefs(tokens) for model, tokens in inputs])
-        graph = first.decide(beliefs, None)
-        placed = {span: words.characters(span) for span in graph.spans}
-        chances: Chances = {}
-        for start, extra, kind in np.argwhere(beliefs.spans[..., 1:] > _LEAST).tolist():
-            if (end := start + extra + 1) <= len(words.forms):
-                span = words.characters((first.types[kind], start, end))
-                chances[span] = round(float(beliefs.spans[start, extra, kind + 1]), 3)
-        if len(spans := list(placed.values())) > 1:
-            pairs = beliefs.pairs(graph.spans)[..., 1:]
-            for head, tail, kind in np.argwhere(pairs > _LEAST).tolist():
-                link = first.relations[kind], spans[head], spans[tail]
-                chances[link] = round(float(pairs[head, tail, kind]), 3)
-        graph = graph.moved(placed)
-        return Lesson(graph.spans, graph.links, graph.odds, chances)
+def lesson_of(committee: Committee, text: str) -> Lesson | None:
+    """None if the sentence does not fit in one window."""
+    words, first = Words.of(text), committee.first
+    if not (beliefs := committee.beliefs(words)):
+        return None
+    graph = first.decide(beliefs, None)
+    chances: Chances = {}
+    for start, extra, kind in np.argwhere(beliefs.spans[..., 1:] > _LEAST).tolist():
+        if (end := start + extra + 1) <= len(words.forms):
+            chance = beliefs.spans[start, extra, kind + 1]
+            chances[first.types[kind], start, end] = round(float(chance), 3)
+    if len(graph.spans) > 1:
+        pairs = beliefs.pairs(graph.spans)[..., 1:]
+        for head, tail, kind in np.argwhere(pairs > _LEAST).tolist():
+            link = first.relations[kind], graph.spans[head], graph.spans[tail]
+            chances[link] = round(float(pairs[head, tail, kind]), 3)
+    return Lesson(graph.spans, graph.links, graph.odds, chances).placed(words.characters)
 
 
 @DatasetReader.register("synthesis_teachers")
@@ -88,12 +68,12 @@ class TeacherReader(DatasetReader):
                 )
 
     def _lessons(self, texts: Sequence[str]) -> list[Lesson | None]:
-        committee = Committee(self._teachers)
+        committee = Committee([load_archive(name).model for name in self._teachers])
         key = hashlib.sha256(json.dumps([committee.label, texts]).encode()).hexdigest()[:20]
         kept = self._cache and self._cache / f"{key}.json"
         if kept and kept.is_file():
             return [row and _restored(*row) for row in json.loads(kept.read_bytes())]
-        lessons = [committee.lesson(text) for text in tqdm(texts, "Labelling", disable=None)]
+        lessons = [lesson_of(committee, text) for text in tqdm(texts, "Labelling", disable=None)]
         if kept:
             rows = [x and (x.spans, x.links, x.odds, list(x.chances.items())) for x in lessons]
             kept.parent.mkdir(parents=True, exist_ok=True)

@@ -31,8 +31,12 @@ class WordNetwork(nn.Module):
         stack = next(m for m in self.transformer.modules() if isinstance(m, nn.ModuleList))
         if layers is not None:
             del stack[layers:]
-        for layer in stack if feed_forward else ():
-            _narrow(layer, feed_forward or 0)
+        if feed_forward is not None:
+            for layer in stack:
+                _narrow(layer, feed_forward)
+        for module in self.transformer.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = min(module.p, dropout)
         if getattr(self.transformer, "pooler", None) is not None:
             self.transformer.pooler = None
         width = self.transformer.config.hidden_size

@@ -58,6 +58,13 @@ class Words:
         places = {span: self.covering(span) for span in graph.spans}
         return graph.moved({old: new for old, new in places.items() if new[1] < new[2]})
 
+    def in_characters(self, graph: Graph, given: Sequence[Span] | None) -> Graph:
+        """Entities that were `given` keep their own bounds, even within a word."""
+        if given is None:
+            return graph.moved({span: self.characters(span) for span in graph.spans})
+        linked = graph.moved({self.covering(span): span for span in given})
+        return Graph.of(given, linked.links, graph.odds)
+
     def characters(self, span: Span) -> Span:
         return span[0], self.starts[span[1]], self.ends[span[2] - 1]
 

@@ -1,4 +1,0 @@
-#!/bin/sh
-# Takes any flag of `matie tune`, such as --n-trials 20.
-here=$(dirname "$0")
-exec matie tune "$here/../training_configs/synthesis_best.jsonnet" "$here/synthesis_best.json" "$@"
