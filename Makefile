@@ -21,6 +21,7 @@ lint: $(VENV)/.developing
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q matie
 	@touch $@
 
 $(VENV)/.developing: $(VENV)/.installed constraints.txt
