@@ -1,5 +1,5 @@
 // The one-pass model. Each of three teachers trains on MSPT (synthesis_NAME_mspt) and then on PcMSP
-// (synthesis_NAME). They teach the shipped model (synthesis), and join it in synthesis_best.
+// (synthesis_NAME). They teach the shipped model (synthesis), and together are synthesis_best.
 local data = {
   validation_dataset_reader: { type: 'pcmsp', unseen_in: 'pcmsp/mat_train.json' },
   // PcMSP's JSON files merge some entities that its TSV files keep apart.

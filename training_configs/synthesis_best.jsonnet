@@ -1,14 +1,9 @@
-// The most accurate config: the shipped model and its three teachers decide together.
+// The most accurate config: the shipped model's three teachers decide together. Train those first.
 (import 'synthesis.libsonnet').data {
   dataset_reader: 'webanno_tsv',
   model: {
     type: 'synthesis_ensemble',
-    members: [
-      'pretrained:synthesis',
-      'runs/synthesis_roberta',
-      'runs/synthesis_bert',
-      'runs/synthesis_minilm',
-    ],
+    members: ['runs/synthesis_minilm', 'runs/synthesis_roberta', 'runs/synthesis_bert'],
   },
   trainer: { type: 'fit' },
 }

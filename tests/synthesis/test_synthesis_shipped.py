@@ -118,7 +118,8 @@ def test_extraction_imports_no_training_library():
 
 
 def test_neighbours_sway_a_sentence(model):
-    text, making, measuring = "This was repeated.", "It was fired.", "Spectra were recorded."
+    text, making = "This was repeated.", "The pellets were sintered at 900 °C for 12 h in air."
+    measuring = "Raman spectra were recorded with a Horiba spectrometer."
     lines = [{"text": text, "before": x, "after": x} for x in (measuring, "", making)]
     papers = [Paper(model.document_from_json(line, "")) for line in lines]
     odds = [statement.graph.odds for (statement,) in model.reader().statements(papers)]

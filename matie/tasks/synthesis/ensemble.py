@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from matie.config import ConfigError
-from matie.core import Files, FittedModel, Instance, Metric, Model, Paper
-from matie.core.archive import locate_archive, read_archive
+from matie.core import Metric, Model, Paper
 from matie.schema import Document, Records
 from matie.tasks.synthesis.beliefs import Beliefs
+from matie.tasks.synthesis.combined import CombinedModel
 from matie.tasks.synthesis.graph import Graph, Span
 from matie.tasks.synthesis.joint import METRICS, JointModel
 from matie.tasks.synthesis.reading import PaperReader
@@ -48,11 +48,8 @@ class Committee:
 
 
 @Model.register("synthesis_ensemble")
-class Ensemble(FittedModel):
-    """The archives `members` as one model. The first supplies the filter and the thresholds.
-
-    Fitting copies them into this archive, which then needs none of them.
-    """
+class Ensemble(CombinedModel):
+    """The archives `members` as one model. The first supplies the filter and the thresholds."""
 
     outputs = JointModel.outputs
 
@@ -62,20 +59,10 @@ class Ensemble(FittedModel):
         members: Annotated[list[str], Field(min_length=1)],
         metrics: Sequence[Metric] = METRICS,
     ) -> None:
-        self._names = {f"member_{number}.tar.gz": name for number, name in enumerate(members)}
-        self.metrics = metrics
+        super().__init__({f"member_{i}": name for i, name in enumerate(members)}, metrics)
 
-    def fit(self, instances: Sequence[Instance[Any]]) -> Mapping[str, float]:
-        self.load({key: locate_archive(name).read_bytes() for key, name in self._names.items()})
-        return {}
-
-    def save(self) -> Files:
-        return self._files
-
-    def load(self, files: Files) -> None:
-        self._files = files
-        archives = (read_archive(files[key], name) for key, name in self._names.items())
-        self._committee = Committee([archive.model for archive in archives])
+    def combine(self, models: Mapping[str, Model]) -> None:
+        self._committee = Committee(list(models.values()))
 
     def document_from_json(self, line: Mapping[str, Any], path: str) -> Document:
         return self._committee.first.document_from_json(line, path)
