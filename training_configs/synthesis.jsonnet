@@ -1,5 +1,5 @@
 // The shipped model: two narrowed layers of MiniLM. It learns from PcMSP, and from what the three
-// teachers make of twelve times as many sentences. Train those first.
+// teachers make of seven times as many sentences. Train those first.
 local shared = import 'synthesis.libsonnet';
 local taught(reader, keep_class=false) = {
   type: 'synthesis_teachers',
@@ -19,8 +19,10 @@ local doing = taught({ type: 'synthesis_background', doing: true });
 
 shared.small {
   dataset_reader+: {
-    extra: [['pcmsp/original/train', variants(seed)] for seed in [0, 1, 2, 3]] + [
+    extra: [
       ['pcmsp/original/train', taught('webanno_tsv', keep_class=true)],
+      ['pcmsp/original/train', variants(seed=0)],
+      ['pcmsp/original/train', variants(seed=1)],
       ['mspt/train.jsonl', taught('standoff_jsonl')],
       ['mspt/dev.jsonl', taught('standoff_jsonl')],
       ['sofc_exp/train.jsonl', doing],
