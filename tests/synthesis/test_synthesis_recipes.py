@@ -156,6 +156,18 @@ def test_preparing_a_sample_for_analysis_is_no_recipe():
     assert not build(OPENING)
 
 
+def test_a_polished_specimen_is_no_recipe():
+    heated = "Bars were {heated|o} and {cooled|o}."
+    assert build(heated, "Foils were prepared by {polishing|o} in {nitric acid|r}.") == []
+
+
+def test_a_synthesis_counts_even_if_no_material_was_recognised():
+    steps = "It was {dissolved|o}, {stirred|o} and {precipitated|o}."
+    (record,) = build("A resin was {synthesised|o}.", steps)
+    assert [step.action for step in record.steps] == ["dissolve", "stir", "precipitate"]
+    assert record.target is None and build(steps) == []
+
+
 def test_targets_link_to_one_composition_or_none():
     def composition(sample, **constituents):
         source = CellSource(table=0, cells=((1, 0),), quote=sample)
