@@ -17,6 +17,8 @@ from matie.tasks.synthesis.words import Words
 
 #: Smaller probabilities count as zero.
 _LEAST = 0.01
+#: The log-odds that a reader's own class, which is ±1, counts as.
+_SURE = 9
 
 
 def lesson_of(committee: Committee, text: str) -> Lesson | None:
@@ -62,7 +64,7 @@ class TeacherReader(DatasetReader):
         lessons = self._lessons([instance.document.blocks[0].text for instance in instances])
         for instance, lesson in zip(instances, lessons, strict=True):
             if lesson:
-                odds = 9 * instance.gold.odds if self._keep_class else lesson.odds
+                odds = _SURE * instance.gold.odds if self._keep_class else lesson.odds
                 yield Instance(
                     instance.document, Lesson(lesson.spans, lesson.links, odds, lesson.chances)
                 )
