@@ -119,7 +119,9 @@ def test_mspt_in_pcmsp_scheme():
 def test_background_leaves_out_paragraphs_that_make_something(tmp_path):
     idle = "Oxides have been studied for many years."
     paragraphs = [idle, "The powders were mixed well. It took a rather long time to do so."]
-    (tmp_path / "a.jsonl").write_text(json.dumps({"paragraphs": paragraphs}))
+    (tmp_path / "a.jsonl").write_text(
+        '{"paragraphs": []}\n' + json.dumps({"paragraphs": paragraphs})
+    )
     params = {"reader": "pcmsp", "extra": [[str(tmp_path / "a.jsonl"), "synthesis_background"]]}
     assert read({"type": "synthesis_mixture", **params}, FIXTURES / "recipe.json")[6:] == [
         (idle, Graph())

@@ -104,7 +104,8 @@ class BackgroundReader(DatasetReader):
 
     def _read(self, path: Path) -> list[Instance[Graph]]:
         rows = read_json_lines(path)
-        texts = (text for row in rows for text in row.get("paragraphs") or [row["text"]])
+        papers = (row["paragraphs"] if "paragraphs" in row else [row["text"]] for row in rows)
+        texts = (text for paragraphs in papers for text in paragraphs)
         kept = (text for text in texts if bool(things_done(text)) == self._doing)
         sentences = {text[a:b] for text in kept for a, b in split_sentences(text)}
         if self._doing:
