@@ -16,6 +16,7 @@ from statistics import median
 
 import corpus
 import pypdfium2
+from tables import glass_cells
 
 from matie.core import read_json_lines
 from matie.core.dataset_reader import data_folder
@@ -64,9 +65,7 @@ def long_pdf(path):
 
 
 def large_table(path):
-    shares = ((60 + 10 * i / ROWS, 20 - 10 * i / ROWS) for i in range(ROWS))
-    rows = (f"G{i},{a:.3f},{b:.3f},20,{a / 25:.3f}\n" for i, (a, b) in enumerate(shares))
-    path.write_text("Glass,SiO2 (mol%),Na2O (mol%),CaO (mol%),Density (g/cm3)\n" + "".join(rows))
+    path.write_text("".join(",".join(row) + "\n" for row in glass_cells(ROWS)))
     return path
 
 

@@ -30,14 +30,18 @@ def timed(model, documents):
     return time.perf_counter() - wall, time.process_time() - cpu
 
 
-def large_table(rows):
-    builder = DocumentBuilder()
+def glass_cells(rows):
     header = ["Glass", "SiO2 (mol%)", "Na2O (mol%)", "CaO (mol%)", "Density (g/cm3)"]
     shares = ((60 + 10 * i / rows, 20 - 10 * i / rows) for i in range(rows))
     body = [
         [f"G{i}", f"{a:.3f}", f"{b:.3f}", "20", f"{a / 25:.3f}"] for i, (a, b) in enumerate(shares)
     ]
-    builder.add_table([header, *body])
+    return [header, *body]
+
+
+def large_table(rows):
+    builder = DocumentBuilder()
+    builder.add_table(glass_cells(rows))
     return builder.build()
 
 

@@ -1,4 +1,4 @@
-// The most accurate config: the shipped model's three teachers decide together. Train those first.
+// The most accurate config on dev: the shipped model's three teachers decide together. Train those first.
 (import 'synthesis.libsonnet').data {
   dataset_reader: 'webanno_tsv',
   model: {

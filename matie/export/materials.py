@@ -32,9 +32,10 @@ CONDITION_UNITS = {
     "pressure": "GPa",
 }
 
+_SIGN = r"[=+\-@＝＋－＠]"
 #: Where a spreadsheet may start a cell, whichever separator its locale expects.
-_FORMULA = re.compile(r"""(^\s*|[;\t\r\n])(?="*[=+\-@＝＋－＠])""")
-_MAY_HOLD_FORMULA = re.compile(r"[=+\-@＝＋－＠]").search
+_FORMULA = re.compile(rf"""(^\s*|[;\t\r\n])(?="*{_SIGN})""")
+_MAY_HOLD_FORMULA = re.compile(_SIGN).search
 
 Row = dict[str, Any]
 

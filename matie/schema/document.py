@@ -6,6 +6,7 @@ Unicode has none; citation numbers and footnote marks set as superscripts are no
 """
 
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Literal
 
 from matie.schema.base import Frozen
@@ -79,6 +80,10 @@ class Document(Frozen):
     def from_text(cls, text: str, path: str = "") -> "Document":
         """One paragraph holding `text` unchanged, so that offsets index the caller's string."""
         return cls(path=path, blocks=(Block(index=0, kind="paragraph", text=text),))
+
+    def block_offsets(self) -> list[int]:
+        """Where each block starts in their texts joined by line breaks, then the end."""
+        return [0, *accumulate([len(block.text) + 1 for block in self.blocks])]
 
     def cite(self, block: int, start: int, end: int) -> TextSource:
         cited = self.blocks[block]

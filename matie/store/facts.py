@@ -4,7 +4,6 @@ import math
 import re
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain
 from operator import attrgetter
 
@@ -17,7 +16,6 @@ MAX_ROUNDING = 0.04
 
 _NUMBER = re.compile(r"\d+(?:\.(\d+))?")
 _SIZE = attrgetter("first.lead")
-_sentences = lru_cache(maxsize=64)(split_sentences)
 
 #: A table, or a block and the start of one of its sentences.
 Place = tuple[int, ...]
@@ -167,7 +165,7 @@ def _mark_conflicts(places: Iterable[Sequence[_Group]]) -> None:
 def _place(source: Source, document: Document) -> Place:
     if isinstance(source, CellSource):
         return (source.table,)
-    starts = (start for start, _ in _sentences(document.blocks[source.block].text))
+    starts = (start for start, _ in split_sentences(document.blocks[source.block].text))
     return source.block, max((start for start in starts if start <= source.start), default=0)
 
 

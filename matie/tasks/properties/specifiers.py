@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from matie.schema import Document
@@ -43,7 +42,7 @@ class Glossary:
         self.text = "\n".join([block.text for block in document.blocks])
         self.lower = lowered(self.text)
         #: Where each block starts in them, and where one more would.
-        self.starts = [0, *accumulate([len(block.text) + 1 for block in document.blocks])]
+        self.starts = document.block_offsets()
         self._defined: dict[str, str | None] = {}
         self._faint: dict[tuple[str, int], bool] = {}
         self._counts: dict[tuple[str, int | None], int] = {}

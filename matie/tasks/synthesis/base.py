@@ -5,7 +5,6 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Any
 
 from matie.core import Files, Instance, Metric, Paper
@@ -40,11 +39,6 @@ def sentence_bounds(text: str) -> list[tuple[int, int]]:
     return bounds
 
 
-def block_offsets(document: Document) -> list[int]:
-    """Where each block starts in the blocks' texts joined by line breaks."""
-    return [0, *accumulate(len(block.text) + 1 for block in document.blocks)]
-
-
 def read_document(document: Document, read: Reader) -> Graph:
     """The graphs of all sentences together, placed as in `block_offsets`."""
     if isinstance(document, Sentence) and document.given is not None:
@@ -52,7 +46,7 @@ def read_document(document: Document, read: Reader) -> Graph:
     return Graph.join(
         [
             read(block.text[start:end], None).shifted(offset + start)
-            for block, offset in zip(document.blocks, block_offsets(document), strict=False)
+            for block, offset in zip(document.blocks, document.block_offsets(), strict=False)
             for start, end in sentence_bounds(block.text)
         ]
     )

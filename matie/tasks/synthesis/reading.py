@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from matie.core import Paper
 from matie.schema import Block, Document, Records
-from matie.tasks.synthesis.base import Reader, block_offsets, sentence_bounds
+from matie.tasks.synthesis.base import Reader, sentence_bounds
 from matie.tasks.synthesis.graph import Graph, Prediction, Sentence
 from matie.tasks.synthesis.passages import Statement, in_context, likely_blocks
 from matie.tasks.synthesis.recipes import recipes
@@ -40,7 +40,7 @@ class PaperReader:
     def predict(self, papers: Sequence[Paper]) -> list[Prediction]:
         predictions = []
         for paper, statements in zip(papers, self.statements(papers), strict=True):
-            offsets = block_offsets(paper.document)
+            offsets = paper.document.block_offsets()
             graph = Graph.join([s.graph.shifted(offsets[s.block.index]) for s in statements])
             predictions.append(Prediction.of(graph, recipes(paper, statements, self.label)))
         return predictions
